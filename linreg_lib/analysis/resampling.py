@@ -190,7 +190,8 @@ def _wild(fit: Fit, Q: np.ndarray, e: np.ndarray) -> Sampler:
     kind = fit.covariance.kind
     if kind == "classical":
         kind = "HC2" if leverage(Q).max() < 1 else "HC1"
-    S, T = np.vstack(list(scores(kind, fit.design, Q, e))), fit.solution.to_coef
+    S = np.vstack(list(scores(kind, fit.design, lambda rows: Q[rows].copy("K"), e, fit.k)))
+    T = fit.solution.to_coef
     return lambda rng, size: (2.0 * rng.integers(2, size=(size, len(S)), dtype=bool) - 1) @ S @ T.T
 
 

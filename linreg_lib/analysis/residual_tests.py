@@ -142,7 +142,9 @@ def reset(fit: Fit) -> TestResult:
     if fit.cov_name == "classical":
         covariance = classical(e @ e, fit.n, k)
     else:
-        covariance = sandwich(fit.covariance.kind, fit.design, np.hstack([Q, U]), e)
+        covariance = sandwich(
+            fit.covariance.kind, fit.design, lambda rows: np.hstack([Q[rows], U[rows]]), e, k
+        )
     return joint_test(covariance, "RESET", np.eye(k)[:, fit.k :], z)
 
 

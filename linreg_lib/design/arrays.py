@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from linreg_lib.blocks import own_copy, sum_of_squares
 from linreg_lib.design.checks import DataError, check_size, listing
 from linreg_lib.design.columns import as_numbers, check_finite, check_usable, in_range
 from linreg_lib.design.encoding import Encoder
@@ -13,7 +14,6 @@ from linreg_lib.design.rows import Gaps, Keep
 from linreg_lib.design.tables import Table, as_array, has_names
 
 _BLOCK = 1 << 16  # cells to move at a time: few enough to stay in the cache
-_NARROW = 16  # columns
 
 
 def array_names(p: int) -> list[str]:
@@ -44,19 +44,9 @@ def as_predictors(X: Any) -> np.ndarray | Table:
 def numeric_block(X: np.ndarray | Table, copy: bool) -> np.ndarray | None:
     """X in float64, or None if some column must be read on its own."""
     if isinstance(X, np.ndarray):
-        return _own_copy(X) if copy else X.astype(float, copy=False)
+        return own_copy(X) if copy else X.astype(float, copy=False)
     check_size(*X.frame.shape)
     return X.frame.to_numpy(dtype=float, copy=copy) if X.plain_numbers else None
-
-
-def _own_copy(X: np.ndarray) -> np.ndarray:
-    """A narrow X is stored by columns, since NumPy is slow along short rows."""
-    if X.shape[1] >= _NARROW or X.flags.f_contiguous:
-        return X.astype(float)
-    copy, step = np.empty(X.shape, order="F"), _BLOCK // _NARROW
-    for start in range(0, len(X), step):
-        copy[start : start + step] = X[start : start + step]
-    return copy
 
 
 def suspect_rows(X: np.ndarray) -> np.ndarray:
@@ -82,8 +72,8 @@ def screen_rows(X: np.ndarray, names: list[str], rows: pd.Index) -> np.ndarray:
 def doubtful_columns(X: np.ndarray) -> np.ndarray:
     """Positions of the columns that need a closer look. Usually there are none."""
     # One dot product can show that no column is too large, and one row that none is too small.
-    cells = X.ravel(order="K")
-    if len(X) and in_range(np.vdot(cells, cells), len(X)) and in_range(X[0] ** 2, len(X)).all():
+    total = sum_of_squares(X.ravel(order="K"))
+    if X.size and in_range(total, len(X)) and in_range(min(map(abs, X[0].tolist())) ** 2, len(X)):
         return np.empty(0, dtype=int)
     return np.flatnonzero(~in_range(np.einsum("ij,ij->j", X, X), len(X)))
 

@@ -142,4 +142,4 @@ def _row_labels(X: Any, found: np.ndarray | Table, vectors: Sequence[Any]) -> pd
         return found.frame.index
     n = len(found.frame if isinstance(found, Table) else found)
     labelled = (v.index for v in vectors if isinstance(v, pd.Series | pd.DataFrame) and len(v) == n)
-    return next(labelled, pd.RangeIndex(n))
+    return next(labelled, pd.RangeIndex.from_range(range(n)))

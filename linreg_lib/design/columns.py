@@ -50,7 +50,7 @@ Column: TypeAlias = np.ndarray | Categories
 
 def renumber(codes: np.ndarray, used: np.ndarray) -> np.ndarray:
     """Close the gaps in the codes, where ``used`` marks the values that occur."""
-    return (np.cumsum(used) - 1)[codes]
+    return (used.cumsum() - 1)[codes]
 
 
 def read_column(values: Any, name: str) -> Column:
@@ -98,7 +98,7 @@ def is_missing(column: Column) -> np.ndarray | None:
         mask = np.isnan(column)
     else:
         return None
-    return mask if mask.any() else None
+    return mask if np.count_nonzero(mask) else None
 
 
 def as_numbers(column: Column, name: str) -> np.ndarray:

@@ -5,7 +5,7 @@ worked out for the orthonormal design ``Q = sqrt(W) X T``, in which the bread is
 the units of the columns no longer matter. Chapter 12 derives each one.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from typing import Any
@@ -13,15 +13,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from linreg_lib.blocks import gram, row_slices, sum_of_squares, unbuffered
 from linreg_lib.design import DataError, Design, check_count
 from linreg_lib.design.checks import quote
-from linreg_lib.models.geometry import leverage
+from linreg_lib.models.geometry import round_leverage, row_squares
 from linreg_lib.models.results import TestResult
 
 NAMED = ("classical", "HC0", "HC1", "HC2", "HC3")
 # An eigenvalue of the meat this far below the largest is rounding noise.
 NEGLIGIBLE = 1e-13
-BLOCK_CELLS = 2**15  # few enough numbers to stay in the cache
+BLOCK_CELLS = 2**17  # few enough numbers to stay in the cache
+
+# Given a slice of rows, this returns them from Q, as an array that may be overwritten.
+RowsOfQ = Callable[[slice], np.ndarray]
 
 
 class Cluster:
@@ -93,7 +97,7 @@ class Covariance:
 
     def variances(self, Z: np.ndarray) -> np.ndarray:
         """Return the diagonal of ``Z meat Z'`` without forming the matrix."""
-        squares = np.einsum("ij,ij->i", Z, Z)
+        squares = row_squares(Z)
         if self.kind == "classical":
             return squares * self.meat[0, 0]
         variances = np.einsum("ij,ij->i", Z @ self.meat, Z)
@@ -122,101 +126,122 @@ def classical(rss: float, n: int, k: int) -> Covariance:
     return Covariance("classical", "classical", np.eye(k) * variance, n - k)
 
 
-def sandwich(kind: str | Cluster | HAC, design: Design, Q: np.ndarray, e: np.ndarray) -> Covariance:
-    """Estimate a robust covariance from weighted residuals ``e``. This overwrites ``Q``."""
-    n, k = Q.shape
+@unbuffered
+def sandwich(
+    kind: str | Cluster | HAC, design: Design, Q: RowsOfQ, e: np.ndarray, k: int
+) -> Covariance:
+    """Estimate a robust covariance of ``k`` coefficients from weighted residuals ``e``."""
+    n = len(e)
     if n == k:
         raise DataError(
             f"Robust standard errors are built from residuals, and {n} rows leave none after "
             f"fitting {k} coefficients. Use more rows or fewer terms."
         )
-    name, df, repaired = str(kind), n - k, False
+    df, repaired = n - k, False
     if isinstance(kind, Cluster):
         name, df = _describe_clusters(kind, design)
     elif isinstance(kind, HAC):
         name = f"HAC (Newey-West, {kind.lags} lag{'s' * (kind.lags != 1)})"
-    if len(design.groups) == 2:
-        meat, repaired = _two_way(Q, e, *design.groups)
     else:
-        meat = reduce(np.add, map(_gram, scores(kind, design, Q, e)))
+        name = kind
+    if len(design.groups) == 2:
+        meat, repaired = _two_way(Q, e, k, *design.groups)
+    else:
+        meat = reduce(np.add, map(gram, scores(kind, design, Q, e, k)))
     if repaired:
         name += ", negative variances set to 0"
-    noise = NEGLIGIBLE * max(meat.diagonal().max(), 1e-8 * (e @ e) / n)
+    noise = NEGLIGIBLE * max(*meat.diagonal().tolist(), 1e-8 * sum_of_squares(e) / n)
     return Covariance(kind, name, meat, df, noise, repaired)
 
 
 def scores(
-    kind: str | Cluster | HAC, design: Design, Q: np.ndarray, e: np.ndarray
+    kind: str | Cluster | HAC, design: Design, Q: RowsOfQ, e: np.ndarray, k: int
 ) -> Iterable[np.ndarray]:
-    """Return ``S``, in blocks of rows, with ``meat = S'S``. This overwrites ``Q``.
+    """Return ``S``, in blocks of rows, with ``meat = S'S``.
 
     ``S`` has a row for each row of the data, each cluster or each window of time.
     """
-    n, k = Q.shape
     if isinstance(kind, Cluster):
-        return [_cluster_scores(Q, e, design.groups[0])]
+        return _cluster_scores(Q, e, k, design.groups[:1])
     if isinstance(kind, HAC):
-        return _window_scores(Q, e, design.periods, kind.lags)
-    if kind == "HC1":
-        e = e * np.sqrt(n / (n - k))
-    elif kind != "HC0":
-        h = leverage(Q)
-        if h.max() == 1:
-            raise DataError(_describe_full_leverage(kind, design.rows[h == 1]))
-        e = e / (np.sqrt(1 - h) if kind == "HC2" else 1 - h)
-    Q *= e[:, None]
-    return [Q]
+        return _window_scores(Q, e, k, design.periods, kind.lags)
+    return _row_scores(Q, e, k, design.rows, kind)
 
 
-def _gram(S: np.ndarray) -> np.ndarray:
-    return S.T @ S
+def _height(k: int) -> int:
+    return max(BLOCK_CELLS // k, 2 * k)
 
 
-def _cluster_scores(Q: np.ndarray, e: np.ndarray, codes: np.ndarray) -> np.ndarray:
-    (n, k), G = Q.shape, int(codes.max()) + 1
-    e = e * np.sqrt(G / (G - 1) * (n - 1) / (n - k))
-    if Q.flags.fnc:  # stored by columns, so add up one column at a time
-        return np.array([np.bincount(codes, e * column) for column in Q.T]).T
-    from scipy import sparse  # slow to load, and needed only here
+def _row_scores(
+    Q: RowsOfQ, e: np.ndarray, k: int, labels: pd.Index, kind: str
+) -> Iterator[np.ndarray]:
+    n, power = len(e), {"HC2": 0.5, "HC3": 1}.get(kind)
+    h = np.empty(n)
+    for rows in row_slices(n, _height(k)):
+        S = Q(rows)
+        if power:
+            h[rows] = row_squares(S)
+            S *= (e[rows] / np.maximum(1 - h[rows], 1e-16) ** power)[:, None]
+        else:
+            S *= e[rows, None] * (n / (n - k) if kind == "HC1" else 1) ** 0.5
+        yield S
+    if power and round_leverage(h, k).max() == 1:
+        raise DataError(_describe_full_leverage(kind, labels[h == 1]))
 
-    # Row g of this sparse matrix holds the residuals of cluster g, so the product sums by cluster.
-    return sparse.csc_array((e, codes, np.arange(n + 1)), shape=(G, n)) @ Q
+
+def _cluster_scores(
+    Q: RowsOfQ, e: np.ndarray, k: int, groupings: Sequence[np.ndarray]
+) -> list[np.ndarray]:
+    """Return the scores of the clusters of each grouping."""
+    n = len(e)
+    totals = [np.zeros((k, codes.max() + 1)) for codes in groupings]
+    for rows in row_slices(n, _height(k)):
+        S = Q(rows)
+        S *= e[rows, None]
+        for codes, sums in zip(groupings, totals, strict=True):
+            cluster = codes[rows]
+            for total, column in zip(sums, S.T, strict=True):
+                np.add.at(total, cluster, column)
+    for sums in totals:
+        G = sums.shape[1]
+        sums *= (G / (G - 1) * (n - 1) / (n - k)) ** 0.5
+    return [sums.T for sums in totals]
 
 
-def _two_way(Q: np.ndarray, e: np.ndarray, a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, bool]:
+def _two_way(
+    Q: RowsOfQ, e: np.ndarray, k: int, a: np.ndarray, b: np.ndarray
+) -> tuple[np.ndarray, bool]:
     cells = pd.factorize(a.astype(np.int64) * (int(b.max()) + 1) + b)[0]
-    by_a, by_b, by_cell = (_gram(_cluster_scores(Q, e, codes)) for codes in (a, b, cells))
+    by_a, by_b, by_cell = map(gram, _cluster_scores(Q, e, k, (a, b, cells)))
     meat = by_a + by_b - by_cell
     values, vectors = np.linalg.eigh(meat)
     if values[0] >= -NEGLIGIBLE * np.abs(values).max():
         return meat, False
-    return _gram((vectors * np.sqrt(np.maximum(values, 0))).T), True
+    return gram((vectors * np.sqrt(np.maximum(values, 0))).T), True
 
 
 def _window_scores(
-    Q: np.ndarray, e: np.ndarray, periods: np.ndarray, lags: int
+    Q: RowsOfQ, e: np.ndarray, k: int, periods: np.ndarray, lags: int
 ) -> Iterator[np.ndarray]:
-    n, k = Q.shape
-    span = int(periods[-1] - periods[0]) + 1
-    if lags >= span:
+    n, first, end = len(e), int(periods[0]), int(periods[-1]) + 1
+    if lags >= (span := end - first):
         raise DataError(
             f"HAC(lags={lags}) needs more than {lags} rows, and there are {span}. "
             f"Use fewer lags: about {round(0.75 * span ** (1 / 3))} is a common choice here."
         )
     # Two rows j apart share lags + 1 - j windows of length lags + 1, so the Gram matrix of the
     # moving sums carries Bartlett's weights.
-    Q *= (e * (n / (n - k) / (lags + 1)) ** 0.5)[:, None]
-    if span > n:  # A missing period scores zero.
-        present, Q = Q, np.zeros((span, k))
-        Q[periods - periods[0]] = present
-    step = lags + 1 + BLOCK_CELLS // k
-    for start in range(-lags, span, step):
-        stop = min(start + step, span) + lags
-        block = Q[max(start, 0) : stop]
-        if start < 0 or stop > span:  # The first and last windows overhang the data.
-            inner, block = block, np.zeros_like(Q, shape=(stop - start, k))
-            block[max(-start, 0) :][: len(inner)] = inner
-        yield _moving_sums(block, lags + 1)
+    step, factor = lags + _height(k), (n / (n - k) / (lags + 1)) ** 0.5
+    for start in range(first - lags, end, step):
+        stop = min(start + step, end) + lags
+        rows = slice(*periods.searchsorted((start, stop)))
+        S = Q(rows)
+        S *= factor * e[rows, None]
+        if len(S) < stop - start:  # A period scores zero if it is missing, or beyond the data.
+            present, S = S, np.zeros_like(S, shape=(stop - start, k))
+            at = periods[rows] - start
+            S[slice(at[0], at[-1] + 1) if span == n else at] = present
+        yield _moving_sums(S, lags + 1)
 
 
 def _moving_sums(S: np.ndarray, length: int) -> np.ndarray:

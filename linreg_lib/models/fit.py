@@ -242,7 +242,7 @@ class Fit:
         )
 
     def _by_term(self, values: np.ndarray, name: str) -> pd.Series:
-        return pd.Series(values, labels(self.design.names), name=name, copy=True)
+        return pd.Series(values.copy(), labels(self.design.names), name=name, copy=False)
 
     @property
     def _resid(self) -> np.ndarray:

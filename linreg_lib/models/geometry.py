@@ -15,16 +15,28 @@ def weighted(design: Design, rows: np.ndarray) -> np.ndarray:
     return rows if design.weights is None else (rows.T * np.sqrt(design.weights)).T
 
 
-def orthonormal_design(design: Design, solution: Solution) -> np.ndarray:
-    """Return ``Q``, as a new array."""
-    return weighted(design, solution.basis(design.X))
+def orthonormal_design(design: Design, solution: Solution, rows: slice = slice(None)) -> np.ndarray:
+    """Return ``Q``, or some of its rows, as a new array."""
+    Q = solution.basis(design.X[rows])
+    if design.weights is not None:
+        Q *= np.sqrt(design.weights[rows, None])
+    return Q
+
+
+def row_squares(A: np.ndarray) -> np.ndarray:
+    """Return the squared length of each row."""
+    return np.einsum("ij,ij->i", A, A)
 
 
 def leverage(Q: np.ndarray) -> np.ndarray:
-    """Return the diagonal of ``QQ'``, with exactly 1 where only rounding says otherwise."""
-    h = np.einsum("ij,ij->i", Q, Q)
+    """Return the diagonal of ``QQ'``."""
+    return round_leverage(row_squares(Q), Q.shape[1])
+
+
+def round_leverage(h: np.ndarray, k: int) -> np.ndarray:
+    """Set a leverage to exactly 1 where only rounding says otherwise."""
     # Leverages add up to k, so the miss in their sum measures the rounding in each.
-    h[h > 1 - 1e-12 - 10 * abs(h.sum() - Q.shape[1])] = 1.0
+    h[h > 1 - 1e-12 - 10 * abs(h.sum() - k)] = 1.0
     return h
 
 

@@ -1,5 +1,6 @@
 """Ordinary and weighted least squares."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -69,13 +70,12 @@ def ols(
     groups = cov.groups if isinstance(cov, Cluster) else ()
     design = build_design(model, data, weights=weights, intercept=intercept, groups=groups)
     solution = solve(design)
+    k = len(design.names)
     if cov == "classical":
-        covariance = classical(
-            solution.rss * (not solution.exact), len(design.y), len(design.names)
-        )
+        covariance = classical(solution.rss * (not solution.exact), len(design.y), k)
     else:
-        e = weighted(design, solution.resid) * (not solution.exact)
-        covariance = sandwich(cov, design, orthonormal_design(design, solution), e)
+        e = np.zeros(len(design.y)) if solution.exact else weighted(design, solution.resid)
+        covariance = sandwich(cov, design, partial(orthonormal_design, design, solution), e, k)
     fit = Fit(design, solution, covariance)
     if caveat := _caveat(fit):
         warn(caveat)

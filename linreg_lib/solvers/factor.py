@@ -11,8 +11,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from linreg_lib.blocks import gram, product
 from linreg_lib.solvers.centring import Problem
 from linreg_lib.solvers.precision import EPS, ROUNDING, power_of_two
+from linreg_lib.solvers.triangular import inverse_factor
 
 MAX_VIF = 100.0  # One Cholesky factorisation loses about log10(VIF) digits.
 MAX_CONDITION = 1e13  # Beyond this, columns are dependent for any practical purpose.
@@ -39,11 +41,7 @@ class Factor:
     Qtu: np.ndarray  # The coordinates along Q of the weighted, centred response.
     spread: np.ndarray  # The weighted length of each column of [Z, u].
     size: np.ndarray  # The same before centring, which is what sets the data's rounding error.
-
-    @property
-    def condition(self) -> float:
-        """Roughly the condition number of the design, once its columns have unit length."""
-        return float((self.spread[:-1] @ np.abs(self.T)).sum())
+    condition: float  # Roughly the condition number of Z, once its columns have unit length.
 
 
 def orthonormalise(problem: Problem) -> Factor:
@@ -54,16 +52,17 @@ def orthonormalise(problem: Problem) -> Factor:
     noise = (ROUNDING * size + spread / MAX_CONDITION)[:-1]
     T = np.diag(scale[:-1])
     for done in range(MAX_PASSES):
-        gram, Qtu = products[:-1, :-1], products[-1, :-1]
-        check_rank(T, np.sqrt(gram.diagonal()), noise, problem.intercept)
-        step = inverse_cholesky(gram)
+        G, Qtu = products[:-1, :-1], products[-1, :-1]
+        check_rank(T, np.sqrt(G.diagonal()), noise, problem.intercept)
+        step = inverse_cholesky(G)
         T = T @ step if done else scale[:-1, None] * step
-        vif = gram.diagonal() * np.vecdot(step, step)
-        if vif.max() < MAX_VIF:
+        vif = G.diagonal() * np.vecdot(step, step)
+        if max(vif.tolist()) < MAX_VIF:
             check_rank(T, 1.0, noise, problem.intercept)
             to_coef = T.copy()
             to_coef[0] -= problem.centre[:-1] @ T
-            return Factor(T, to_coef, Qtu @ step, spread, size)
+            condition = max((spread[:-1] @ np.abs(T)).tolist())
+            return Factor(T, to_coef, Qtu @ step, spread, size, condition)
         products = cross_products(problem, T)
     raise np.linalg.LinAlgError("Cholesky QR did not converge")
 
@@ -86,13 +85,12 @@ def cross_products(problem: Problem, T: np.ndarray | None) -> np.ndarray:
     if T is not None:
         T = np.pad(T, (0, 1))
         T[-1, -1] = 1.0
-    for rows, (A, centre, spare) in problem.blocks(problem.centre, None):
-        A -= centre
+    for rows, A, spare in problem.blocks():
         if T is not None:
-            A = np.matmul(A, T, out=spare)
+            A = product(A, T, out=spare)
         if problem.w is not None:
             A *= np.sqrt(problem.w[rows, None])
-        products += A.T @ A
+        products += gram(A)
     return products
 
 
@@ -103,14 +101,12 @@ def inverse_cholesky(gram: np.ndarray) -> np.ndarray:
     raised a little, as in ridge regression, and the next pass makes up the difference.
     """
     shift = 4 * EPS
-    while True:
-        try:
-            return np.linalg.inv(np.linalg.cholesky(gram).T)
-        except np.linalg.LinAlgError:
-            if shift > 1:
-                raise
-            gram = gram + np.diag(shift * gram.diagonal())
-            shift *= 8
+    while (inverse := inverse_factor(gram)) is None:
+        if shift > 1:
+            raise np.linalg.LinAlgError("The Gram matrix has no Cholesky factor")
+        gram = gram + np.diag(shift * gram.diagonal())
+        shift *= 8
+    return inverse
 
 
 def check_rank(
@@ -123,7 +119,7 @@ def check_rank(
     """
     doubt = noise @ np.abs(T)
     lost = length <= doubt
-    if lost.any():
+    if np.count_nonzero(lost):
         j = int(lost.argmax())
         # As in a t test, an earlier column is involved if noise cannot explain its coefficient.
         involved = np.abs(T[:j, j]) > doubt[j] * np.hypot.reduce(T[:j, :j], axis=1, initial=0)

@@ -4,14 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linreg_lib.solvers.centring import Problem, centred, row_blocks
+from linreg_lib.blocks import by_columns, product, row_blocks, sum_of_squares, unbuffered
+from linreg_lib.solvers.centring import Problem, centred
 from linreg_lib.solvers.factor import MAX_VIF, Factor, RankDeficient, orthonormalise
 from linreg_lib.solvers.precision import (
     EPS,
     ROUNDING,
     exact_dot,
     power_of_two,
-    residual_and_gradient,
+    precise_residuals,
 )
 
 __all__ = ["RankDeficient", "Solution", "least_squares"]
@@ -48,16 +49,17 @@ class Solution:
     centre: np.ndarray
     from_centred: np.ndarray
 
+    @unbuffered
     def basis(self, X: np.ndarray) -> np.ndarray:
         """Return rows of X in coordinates where the weighted training design is orthonormal."""
-        Q = np.empty_like(X, dtype=float, shape=(len(X), len(self.coef)))
+        Q = np.empty((len(X), len(self.coef)), order="F" if by_columns(X) else "C")
         intercept = len(self.coef) > X.shape[1]
-        for rows, (Z, centre) in row_blocks(intercept, X, None, (self.centre,)):
-            Z -= centre
-            np.matmul(Z, self.from_centred, out=Q[rows])
+        for rows, Z, _ in row_blocks(intercept, X, None, self.centre):
+            product(Z, self.from_centred, out=Q[rows])
         return Q
 
 
+@unbuffered
 def least_squares(
     X: np.ndarray, y: np.ndarray, weights: np.ndarray | None = None, intercept: bool = True
 ) -> Solution:
@@ -73,21 +75,20 @@ def least_squares(
     [-3.0, 3.5]
     """
     # Dividing by powers of two is exact, and keeps squares clear of overflow.
-    y_unit = power_of_two(float(max(y.max(), -y.min())))
+    y_unit = 1.0 if 1e-40 < sum_of_squares(y) < 1e40 else power_of_two(np.abs(y).max())
     w_unit = 1.0 if weights is None else power_of_two(np.sqrt(weights).mean())
     w = None if weights is None else weights / w_unit / w_unit
 
-    problem = centred(X, y / y_unit, w, intercept)
+    problem = centred(X, y if y_unit == 1 else y / y_unit, w, intercept)
     factor = orthonormalise(problem)
     coef, resid = refine(problem, factor)
 
-    length = float(resid @ (resid if w is None else w * resid)) ** 0.5
+    length = sum_of_squares(resid if w is None else np.sqrt(w) * resid) ** 0.5
     exact = length <= rounding_error(factor, coef, intercept)
     length *= y_unit * w_unit
-    resid *= y_unit
     return Solution(
         coef=coef * y_unit,
-        resid=resid,
+        resid=resid if y_unit == 1 else resid * y_unit,
         rss=length * length,
         exact=exact,
         to_coef=factor.to_coef / w_unit,
@@ -100,7 +101,7 @@ def refine(problem: Problem, factor: Factor) -> tuple[np.ndarray, np.ndarray]:
     """Solve, then correct the solution by regressing its residuals on the design.
 
     The correction is ``T T' Z'Wr``. It would be zero at the true solution, so it is all
-    cancellation: only extra precision in r and ``Z'Wr`` makes it worth having.
+    cancellation: on hard data only extra precision in r and ``Z'Wr`` makes it worth having.
     """
     T, to_coef, Qtu = factor.T, factor.to_coef, factor.Qtu
     shrinkage = EPS * max(MAX_VIF, factor.condition)  # Each step multiplies the error by this.
@@ -110,18 +111,46 @@ def refine(problem: Problem, factor: Factor) -> tuple[np.ndarray, np.ndarray]:
 
     b, previous = T @ Qtu, np.inf
     for _ in range(MAX_REFINEMENTS):
-        resid, gradient = residual_and_gradient(problem, b, factor.spread, r_spread)
+        coef = uncentre(problem, b)
+        if easy := is_easy(factor, b, np.abs(coef) / reach, r_spread, len(problem.y)):
+            resid, gradient = plain_residuals(problem, b)
+        else:
+            resid, gradient = precise_residuals(problem, b, factor.spread, r_spread)
         Qtr = gradient @ T
         step, error = to_coef @ Qtr, (Qtr @ Qtr) ** 0.5
-        coef = uncentre(problem, b) + step
-        if (shrinkage * error * reach <= TOLERANCE * np.abs(coef)).all() or error >= previous / 2:
+        coef += step
+        if (
+            easy
+            or error >= previous / 2
+            or (shrinkage * error * reach <= TOLERANCE * np.abs(coef)).all()
+        ):
             break
         b, previous = b + T @ Qtr, error
 
-    resid -= problem.X @ step[problem.intercept :]
-    if problem.intercept:
-        resid -= step[0]
+    if error > TOLERANCE * r_spread:  # Only then does the last step show in the residuals.
+        resid -= problem.X @ step[problem.intercept :] + problem.intercept * step[0]
     return coef, resid
+
+
+def is_easy(factor: Factor, b: np.ndarray, room: np.ndarray, r_spread: float, n: int) -> bool:
+    """Whether one correction in plain floats leaves 13 digits in r and in every coefficient.
+
+    It does unless columns are correlated, the fit is nearly exact, or a coefficient is nearly
+    zero. ``room`` holds the least change in the fit that could cancel each coefficient.
+    """
+    noise = EPS * (factor.spread[:-1] @ np.abs(b) + factor.condition * r_spread)
+    # The noise in r is shared among n directions, and a coefficient feels only one of them.
+    return factor.condition < 10 and 1e13 * noise < min(r_spread, n**0.5 * min(room.tolist()))
+
+
+def plain_residuals(problem: Problem, coef: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return ``r = u - Z @ coef`` and ``Z'Wr``."""
+    resid, gradient = np.empty(len(problem.y)), np.zeros(len(coef))
+    for rows, A, _ in problem.blocks():
+        Z, u = A[:, :-1], A[:, -1]
+        r = np.subtract(u, Z @ coef, out=resid[rows])
+        gradient += (r if problem.w is None else problem.w[rows] * r) @ Z
+    return resid, gradient
 
 
 def uncentre(problem: Problem, b: np.ndarray) -> np.ndarray:

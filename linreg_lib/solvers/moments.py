@@ -11,6 +11,7 @@ from functools import cached_property
 
 import numpy as np
 
+from linreg_lib.blocks import take_rows, unbuffered
 from linreg_lib.solvers.centring import Problem, centred
 from linreg_lib.solvers.factor import cross_products
 from linreg_lib.solvers.precision import EPS
@@ -33,6 +34,7 @@ class Moments:
         return np.ones(len(self.rows.y)) if self.rows.w is None else self.rows.w
 
     @cached_property
+    @unbuffered
     def gram(self) -> np.ndarray:
         return cross_products(self.rows, None)
 
@@ -40,7 +42,7 @@ class Moments:
         """A subset of the rows, about the same centre."""
         r = self.rows
         w = None if r.w is None else r.w[positions]
-        return replace(self, rows=replace(r, X=r.X[positions], y=r.y[positions], w=w))
+        return replace(self, rows=replace(r, X=take_rows(r.X, positions), y=r.y[positions], w=w))
 
     def short_form(self) -> StandardForm:
         """The standard form, with no more rows than columns."""

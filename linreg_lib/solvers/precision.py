@@ -7,6 +7,7 @@ with a tail are rounded, and they are thousands to millions of times smaller.
 """
 
 import math
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -24,10 +25,11 @@ def power_of_two(x: Any) -> Any:
     return library.ldexp(1.0, library.frexp(x)[1])
 
 
-def split(x: np.ndarray, M: np.ndarray | float) -> tuple[np.ndarray, np.ndarray]:
-    """Return the head and tail of x, where M is `ROUNDER` times a power of two above x.
+def split(x: Any, M: Any) -> tuple[Any, Any]:
+    """Return the head and tail of x, on the grid that M sets: about ``2**-52 * M``.
 
     M is so large that adding it pushes all but the leading bits of x off the end of the float.
+    With `ROUNDER` times a power of two above them, many numbers share one grid.
 
     >>> head, tail = split(np.pi, ROUNDER * 4)
     >>> head * 2**24, head + tail == np.pi
@@ -37,7 +39,7 @@ def split(x: np.ndarray, M: np.ndarray | float) -> tuple[np.ndarray, np.ndarray]
     return head, x - head
 
 
-def residual_and_gradient(
+def precise_residuals(
     problem: Problem, coef: np.ndarray, spread: np.ndarray, r_spread: float
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return ``r = u - Z @ coef`` and ``Z'Wr``, each as if computed with extra digits.
@@ -53,11 +55,12 @@ def residual_and_gradient(
     b_head, b_tail = split(b, ROUNDER * power_of_two(spread @ np.abs(b)) / unit)
 
     resid, exact, small = np.empty(len(problem.y)), np.zeros(len(b)), np.zeros(len(b))
-    for rows, (tail, head, rounder, grid_centre) in problem.blocks(None, M - centre, centre):
+    rounder = M - centre
+    for rows, tail, head in replace(problem, centre=0 * centre).blocks():
         np.add(tail, rounder, out=head)  # This is `split`, in place.
         head -= rounder
         tail -= head
-        head -= grid_centre  # Exact, since both lie on the grid.
+        head -= centre  # Exact, since both lie on the grid.
         high, low = head @ b_head, head @ b_tail + tail @ b + moved @ b
         r = resid[rows] = high + low
         if problem.w is not None:
@@ -77,6 +80,8 @@ def exact_dot(a: list[float], b: list[float]) -> float:
     >>> exact_dot([1 + 2**-30, -1.0], [1 - 2**-30, 1.0]) == -(2**-60)
     True
     """
-    both = np.array([a, b])
-    parts = np.array(split(both, ROUNDER * power_of_two(both)))
-    return math.fsum((parts[:, None, 0] * parts[:, 1]).ravel().tolist())
+    terms: list[float] = []
+    for x, y in zip(a, b, strict=True):
+        (p, q), (r, s) = split(x, 2.0**27 * x), split(y, 2.0**27 * y)
+        terms += p * r, p * s, q * r, q * s
+    return math.fsum(terms)

@@ -1,8 +1,8 @@
-"""Cholesky factors and triangular solves for the penalised solvers.
+"""Cholesky factors and triangular solves.
 
 NumPy and SciPy each bring their own BLAS, with its own threads. A loop that wakes both sets runs
-many times slower, as each waits for the other to go idle. So SciPy is asked only to solve for one
-vector at a time, which it does without threads.
+many times slower, as each waits for the other to go idle. So SciPy is asked only for jobs that it
+does without threads: one vector at a time, or a small matrix.
 """
 
 import numpy as np
@@ -16,6 +16,15 @@ def cholesky(gram: np.ndarray, sizes: np.ndarray | float) -> np.ndarray | None:
     except np.linalg.LinAlgError:
         return None
     return None if (R.diagonal() ** 2 < sizes).any() else R
+
+
+def inverse_factor(gram: np.ndarray) -> np.ndarray | None:
+    """The inverse of the factor ``R'R = gram``, or None if there is no such R."""
+    if len(gram) >= 64:
+        R = cholesky(gram, 0.0)
+        return None if R is None else np.linalg.inv(R)
+    L, failed = lapack.dpotrf(gram, lower=True)
+    return None if failed else lapack.dtrtri(L, lower=True)[0].T
 
 
 def back_solve(R: np.ndarray, side: np.ndarray) -> np.ndarray:

@@ -148,3 +148,27 @@ def test_hac_is_bartletts_double_sum_at_any_lag_and_block_size(lags, cells, monk
     distance = np.abs(np.subtract.outer(np.arange(40), np.arange(40)))
     bartlett = np.maximum(0, 1 - distance / (lags + 1))
     np.testing.assert_allclose(fit.cov, 40 / 38 * moves @ bartlett @ moves.T, rtol=1e-10)
+
+
+@pytest.mark.parametrize(
+    "cov", ["HC1", "HC2", "HC3", lr.Cluster("firm"), lr.Cluster("firm", "year"), lr.HAC(3)], ids=str
+)
+def test_small_blocks_give_the_same_sandwich(cov, monkeypatch):
+    data = sample(400)
+    data.iloc[[0, 7, 8, *range(100, 150), 399], 0] = np.nan  # one gap is longer than a block
+
+    def results():
+        with pytest.warns(UserWarning, match="missing"):
+            fit = lr.ols("y ~ x + z", data, "w", cov)
+        return [*fit.cov.to_numpy().flat, lr.reset(fit).statistic]
+
+    whole = results()
+    monkeypatch.setattr("linreg_lib.models.covariance.BLOCK_CELLS", 1)
+    close(results(), whole)
+
+
+def test_full_leverage_is_found_in_any_block(monkeypatch):
+    monkeypatch.setattr("linreg_lib.models.covariance.BLOCK_CELLS", 1)
+    x, y = np.random.default_rng(0).normal(size=(2, 40))
+    with pytest.raises(lr.DataError, match="row 17 has leverage 1"):
+        lr.ols(np.c_[x, np.arange(40) == 17], y, cov="HC3")

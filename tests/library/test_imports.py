@@ -12,7 +12,7 @@ import pytest
 import linreg_lib as lr
 
 PACKAGE = Path(lr.__file__).parent
-FLOW = ["design", "solvers", "models", "analysis", "report"]
+FLOW = ["blocks", "design", "solvers", "models", "analysis", "report"]
 TREES = {
     path.relative_to(PACKAGE).as_posix(): ast.parse(path.read_bytes())
     for path in sorted(PACKAGE.rglob("*.py"))
@@ -41,7 +41,7 @@ def imports(tree):
 
 def layer_imports(layer):
     for path, tree in TREES.items():
-        if path.startswith(f"{layer}/"):
+        if path.startswith((f"{layer}/", f"{layer}.py")):
             yield from ((path, name.split("."), function) for name, function in imports(tree))
 
 
@@ -62,9 +62,10 @@ def test_imports_run_one_way():
 def test_solvers_know_only_numpy_and_scipy():
     used = {
         ".".join(name[:2]) if name[0] == "linreg_lib" else name[0]
-        for _, name, _ in layer_imports("solvers")
+        for _, name, _ in [*layer_imports("solvers"), *layer_imports("blocks")]
     }
-    assert used - sys.stdlib_module_names == {"numpy", "scipy", "linreg_lib.solvers"}
+    own = {"linreg_lib.solvers", "linreg_lib.blocks"}
+    assert used - sys.stdlib_module_names == {"numpy", "scipy", *own}
 
 
 def test_the_referees_are_never_imported():

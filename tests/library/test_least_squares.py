@@ -9,8 +9,10 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 from benchmarks.accuracy import hard_problems, powers, solve_exactly
+from linreg_lib import blocks
 from linreg_lib.solvers import centring, factor
 from linreg_lib.solvers.least_squares import RankDeficient, least_squares
+from linreg_lib.solvers.precision import precise_residuals
 
 HARD = {name: (X, y) for name, X, y in hard_problems()}
 x = np.arange(1.0, 9.0)
@@ -56,7 +58,8 @@ def test_hard_problems_match_rational_arithmetic(name, weighted, intercept):
 @pytest.mark.parametrize("order", "CF")
 @pytest.mark.parametrize("name", HARD)
 def test_many_blocks_and_a_rough_centre_lose_nothing(name, order, monkeypatch):
-    monkeypatch.setattr(centring, "MIN_ROWS", 7)
+    monkeypatch.setattr(blocks, "MAX_ROWS", 7)
+    monkeypatch.setattr(blocks, "SHORT_ROW", 0)
     monkeypatch.setattr(centring, "SAMPLE_ROWS", 5)
     X, y = HARD[name]
     assert_exact(np.asarray(X, order=order), y)
@@ -74,9 +77,47 @@ def test_collinearity_buys_extra_passes(gap, passes, monkeypatch):
     assert len(calls) in passes
 
 
-def test_a_singular_gram_matrix_is_shifted():
-    T = factor.inverse_cholesky(np.ones((2, 2)))
-    assert_allclose(T[:, 0], [1, 0])
+def ordinary_problem(seed, n, shared, quiet, small, offset):
+    """Rounded data, with these powers of ten of correlation, signal, coefficient and offset."""
+    X, _, w = sample(seed, n, p=3)
+    X = (X + 10**shared * X[:, :1]).round(2) + 10**offset
+    return X, 1 + X @ [1, -2, 10**-small] + 10**-quiet * np.sin(np.arange(n) ** 2), w
+
+
+@quick
+@given(seeds, st.integers(6, 60), *[st.floats(-1, 3)] * 4, st.booleans())
+def test_plain_and_precise_refinement_both_leave_13_digits(seed, n, a, b, c, d, weighted):
+    X, y, w = ordinary_problem(seed, n, a, b, c, d)
+    w = w if weighted else None
+    solution, (coef, resid, _) = least_squares(X, y, w), solve_exactly(X, y, w)
+    assert_allclose(solution.coef, coef, rtol=1e-13)
+    assert_allclose(solution.resid, resid, rtol=0, atol=1e-12 * np.abs(resid).max())
+
+
+@pytest.mark.parametrize(
+    ("kind", "precise"),
+    [("ordinary", False), ("years", False), ("correlated", True), ("quiet", True), ("zero", True)],
+)
+def test_only_hard_problems_pay_for_extra_precision(kind, precise, monkeypatch):
+    calls, name = [], "linreg_lib.solvers.least_squares.precise_residuals"
+    monkeypatch.setattr(name, lambda *a: calls.append(a) or precise_residuals(*a))
+    X, y, _ = sample(9, n=100)
+    fit = least_squares(X, y)
+    X, y = {
+        "ordinary": (X, y),
+        "years": (X + 2000, y),
+        "correlated": (X + 20 * X[:, :1], y),
+        "quiet": (X, y - 0.9999 * fit.resid),
+        "zero": (X, y - 0.99999 * fit.coef[1] * X[:, 0]),
+    }[kind]
+    assert_allclose(least_squares(X, y).coef, solve_exactly(X, y)[0], rtol=1e-14)
+    assert bool(calls) is precise
+
+
+@pytest.mark.parametrize("k", [2, 70])
+def test_a_singular_gram_matrix_is_shifted(k):
+    T = factor.inverse_cholesky(np.ones((k, k)))
+    assert_allclose(T[:, 0], np.eye(k)[0])
     assert T[1, 1] > 1e6
     assert_allclose(T[0, 1], -T[1, 1])
 
