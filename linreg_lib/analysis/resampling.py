@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from linreg_lib.analysis.guards import whitened
+from linreg_lib.blocks import row_slices, unbuffered
 from linreg_lib.design import DataError, check_choice, check_count, check_level, warn
 from linreg_lib.models.covariance import HAC, scores
 from linreg_lib.models.fit import Fit
@@ -123,20 +124,22 @@ def _pairs(fit: Fit, Q: np.ndarray, e: np.ndarray) -> Sampler:
     n, k = Q.shape
     codes = fit.design.groups[0] if fit.design.groups else slice(None)
     G = int(fit.design.groups[0].max()) + 1 if fit.design.groups else n
-    i, j = np.triu_indices(k)
+    i, j = np.tri(k, dtype=bool).nonzero()
     row_scores = Q * e[:, None]
     products = None
     if n * len(i) <= PRODUCT_CELLS:  # A Gram matrix is a sum of these, weighted by the counts.
         products = Q.T[i]
         for product, column in zip(products, j, strict=True):
             product *= Q[:, column]
+    else:
+        Q = np.ascontiguousarray(Q)  # Whole rows will be picked from it.
 
     def sample(rng: np.random.Generator, size: int) -> np.ndarray:
-        counts, grams = _draw_counts(rng, size, G)[:, codes], np.empty((size, k, k))
+        counts, grams = _draw_counts(rng, size, G)[:, codes], np.empty((k, k, size))
         if products is None:
-            grams[:] = [_counted_gram(Q, row) for row in counts]
+            grams.T[:] = [_counted_gram(Q, row) for row in counts]
         else:
-            grams[:, i, j] = grams[:, j, i] = counts @ products.T
+            grams[i, j] = grams[j, i] = (counts @ products.T).T
         return _solve_each(grams, counts @ row_scores, fit.solution.to_coef)
 
     return sample
@@ -144,12 +147,13 @@ def _pairs(fit: Fit, Q: np.ndarray, e: np.ndarray) -> Sampler:
 
 def _draw_counts(rng: np.random.Generator, size: int, G: int) -> np.ndarray:
     """Count how often each of G units is drawn, with a row for each resample."""
-    counts = np.zeros((size, G))
-    for part in np.array_split(counts, min(size, 1 + 4 * counts.size // CACHE_CELLS)):
+    counts = np.zeros((size, G), dtype=np.uint8)  # To pass 255 has a chance below 1e-500.
+    for draws in row_slices(size, 1 + CACHE_CELLS // 4 // G):
+        part = counts[draws]
         picks = rng.integers(G, size=part.shape)
         picks += G * np.arange(len(part))[:, None]  # so that one tally serves every resample
-        np.add.at(part.ravel(), picks.ravel(), 1.0)
-    return counts
+        np.add.at(part.ravel(), picks.ravel(), np.uint8(1))
+    return counts.astype(float)
 
 
 def _counted_gram(Q: np.ndarray, counts: np.ndarray) -> np.ndarray:
@@ -162,17 +166,32 @@ def _counted_gram(Q: np.ndarray, counts: np.ndarray) -> np.ndarray:
 def _solve_each(grams: np.ndarray, moments: np.ndarray, T: np.ndarray) -> np.ndarray:
     """Solve each resample's normal equations, with NaN for what it does not determine."""
     # The Gram matrices average to I. A tiny ridge keeps a singular one from stopping the batch.
-    inverses = np.linalg.inv(grams + 1e-13 * np.eye(len(T)))
-    changes = np.einsum("bij,bj->bi", inverses, moments) @ T.T
-    singular = np.abs(np.einsum("bii->b", inverses)) > 1e8
+    inverses = _invert_each(grams + 1e-13 * np.eye(len(T))[..., None])
+    changes = np.einsum("ijb,bj->bi", inverses, moments) @ T.T
+    singular = np.abs(inverses.trace()) > 1e8
     if singular.any():
-        values, V = np.linalg.eigh(grams[singular])
+        values, V = np.linalg.eigh(grams.T[singular])
         lost = values < 1e-11
         shifts = np.einsum("bij,bi->bj", V, moments[singular]) / np.where(lost, np.inf, values)
         # A coefficient is determined unless it moves along a direction that the resample lost.
         undetermined = np.einsum("bij,bj->bi", (unit_rows(T)[0] @ V) ** 2, lost) > 1e-16
         changes[singular] = np.where(undetermined, np.nan, np.einsum("bij,bj->bi", T @ V, shifts))
     return changes
+
+
+@unbuffered
+def _invert_each(A: np.ndarray) -> np.ndarray:
+    """Invert each positive definite ``A[:, :, b]``. This may overwrite ``A``."""
+    if len(A) > 16:
+        return np.linalg.inv(A.T).T
+    # LAPACK would spend its time being called, so run Gauss-Jordan elimination on all at once.
+    for j in range(len(A)):
+        column = A[:, j].copy()
+        A[:, j], A[j, j] = 0.0, 1.0
+        row = A[j] / column[j]
+        A -= column[:, None] * row
+        A[j] = row
+    return A
 
 
 def _residual(fit: Fit, Q: np.ndarray, e: np.ndarray) -> Sampler:

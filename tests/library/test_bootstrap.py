@@ -35,6 +35,13 @@ def test_pairs_are_refits_of_resampled_rows_or_clusters(formula, cov, cells, mon
     close(boot.conf_int(0.8), np.quantile(expected, [0.1, 0.9], axis=0).T)
 
 
+@pytest.mark.parametrize("p", [15, 16])
+def test_pairs_are_refits_by_either_way_of_inverting(p):
+    rng = np.random.default_rng(0)
+    fit = lr.ols(rng.normal(size=(90, p)), rng.normal(size=90), rng.uniform(1, 2, 90))
+    close(lr.bootstrap(fit, 20).draws, list(refits(fit, 20, 0)), 1e-8)
+
+
 @pytest.mark.parametrize("rare", ["_first", "last"])
 def test_a_lost_level_costs_only_the_coefficients_that_need_it(rare):
     data = DATA.assign(g=[rare, rare, *DATA.g[2:]])
