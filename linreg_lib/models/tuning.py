@@ -14,7 +14,7 @@ from linreg_lib.solvers.active_set import exact_path, solve_sparse
 from linreg_lib.solvers.centring import centred
 from linreg_lib.solvers.moments import Moments
 from linreg_lib.solvers.spectral import Spectrum, decompose
-from linreg_lib.solvers.standard_form import StandardForm, column_norms, standard_form
+from linreg_lib.solvers.standard_form import StandardForm, column_norms
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,10 +42,7 @@ class Tuning:
     @cached_property
     def problem(self) -> StandardForm:
         d = self.design
-        if self.l1_ratio:
-            problem = self.moments.short_form()
-        else:  # leave-one-out needs every row
-            problem = standard_form(d.X, d.y, self.weights, d.intercept, self.standardize)
+        problem = self.moments.short_form() if self.l1_ratio else self.moments.ridge_form()
         sizes = np.array([problem.y_spread])
         if not self.standardize:
             sizes = np.append(sizes, column_norms(problem.Z))
@@ -115,7 +112,7 @@ class Tuning:
         # A direction with singular value d is best shrunk by the penalty sigma^2 / (n b^2),
         # and b^2 is at most |y|^2 / d^2.
         d = self.spectrum.d
-        noise = self._noise(self.spectrum.solve(np.zeros(1)), len(d))
+        noise = self._noise(self.spectrum.solve(np.zeros(1)), len(d), self.problem.y_spread)
         return 1e3 * d.max() ** 2, (d.min() * max(noise, 1e-6)) ** 2 / len(self.design.y) / 100
 
     def _lasso_end(self) -> float:
@@ -123,18 +120,18 @@ class Tuning:
         knots, rows = self.knots
         norms, size = column_norms(self.problem.Z), np.linalg.norm(self.problem.y)
         unit = size * norms[norms > 0].min()
-        noise = self._noise(rows[-1:], int(np.count_nonzero(rows[-1])))
+        noise = self._noise(rows[-1:], int(np.count_nonzero(rows[-1])), float(size))
         end = min(knots[knots > 0].min(initial=np.inf), noise * unit / len(self.design.y)) / 10
         return float(max(end, knots[-1], 1e-12 * unit))  # the path may end above zero
 
-    def _noise(self, b: np.ndarray, rank: int) -> float:
-        """The size of the unpenalised residuals beside that of y; 1 if no rows are to spare."""
+    def _noise(self, b: np.ndarray, rank: int, size: float) -> float:
+        """The unpenalised residuals as a share of this size of y; 1 if no rows are to spare."""
         d = self.design
         if len(d.y) <= rank + d.intercept:
             return 1.0
         resid = d.y - linear_predictor(d, self.coefficients(b)[0], d.X)
         mean_square = self.weights @ resid**2 / self.weights.sum()
-        return min(float(np.sqrt(mean_square) / np.linalg.norm(self.problem.y)), 1.0)
+        return min(float(np.sqrt(mean_square) / size), 1.0)
 
     @cached_property
     def errors(self) -> tuple[np.ndarray, np.ndarray]:
@@ -148,14 +145,17 @@ class Tuning:
         for train, test in make_splits(self.folds, d, self.seed):
             fold, held = self.moments.split(train, test)
             errors.append(held.mean_squared_errors(fold, self.solve(self.grid, fold)))
-            sizes.append(held.weights.sum())
+            sizes.append(held.total)
         reach = min(map(len, errors))
         return pool(np.array([e[:reach] for e in errors]), np.array(sizes))
 
     def _leave_one_out(self) -> tuple[np.ndarray, np.ndarray]:
         share = self.weights / self.weights.sum()
         mean, square = np.zeros((2, len(self.grid)))
-        for rows, resid in self.spectrum.leave_one_out(self.grid, share * self.design.intercept):
+        spectrum = self.spectrum
+        if self.problem.shortened:
+            spectrum = spectrum.for_rows(self.moments.full_form())
+        for rows, resid in spectrum.leave_one_out(self.grid, share * self.design.intercept):
             resid *= resid  # already times each row's share, as the standard form is
             mean += resid.sum(axis=0)
             square += (1 / share[rows]) @ resid**2

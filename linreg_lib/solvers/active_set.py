@@ -5,6 +5,8 @@
 ``|c_j| <= l1`` elsewhere. Nothing leaves this module without passing that test.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from linreg_lib.solvers.homotopy import follow_path, interpolate
@@ -13,6 +15,7 @@ from linreg_lib.solvers.standard_form import column_norms
 from linreg_lib.solvers.triangular import back_solve, cholesky, forward_solve
 
 TOLERANCE = 1e-8
+FEW_COLUMNS = 40  # With more, some sign changes at nearly every penalty of a grid.
 
 
 class _NotOptimal(ArithmeticError):
@@ -27,20 +30,43 @@ def solve_sparse(
         return np.zeros((len(penalties), 0))
     if l1_ratio == 1:
         rows = interpolate(*follow_path(Z, y, penalties[-1]), penalties)
-        return _mend(Z, y, penalties, rows, _failures(Z, y, penalties, rows))
+        return _mend(Z, y, penalties, rows, list(_failures(Z, y, penalties, rows)))
     # The elastic net's path is curved, so each solution starts from the one before. Where they
     # are far apart, unreported ones in between keep the active set from swinging wildly.
     norms, b = column_norms(Z), np.zeros(Z.shape[1])
     rows, reached = np.zeros((len(penalties), len(b))), np.abs(y @ Z).max() / l1_ratio
-    for i, penalty in enumerate(penalties):
+    i = 0
+    while i < len(penalties):
+        penalty = penalties[i]
         try:
             while penalty and (reached := reached / 2) > penalty:
                 b = _descend(Z, y, norms, b, reached * l1_ratio, reached * (1 - l1_ratio))
             rows[i] = b = _descend(Z, y, norms, b, penalty * l1_ratio, penalty * (1 - l1_ratio))
         except _NotOptimal:
             return rows[:i]
-        reached = penalty
+        more = _coast(Z, y, b, penalties[i + 1 :], l1_ratio)
+        rows[i + 1 :][: len(more)] = more
+        i += 1 + len(more)
+        b, reached = rows[i - 1], penalties[i - 1]
     return rows
+
+
+def _coast(
+    Z: np.ndarray, y: np.ndarray, b: np.ndarray, penalties: np.ndarray, l1_ratio: float
+) -> np.ndarray:
+    """The solutions at the next penalties, for as long as they keep the signs of ``b``.
+
+    With the signs known the problem is a ridge regression, so one decomposition serves them all.
+    """
+    rows = np.zeros((len(penalties), len(b)))
+    if len(b) > FEW_COLUMNS:
+        return rows[:0]
+    free = np.flatnonzero(b)
+    A, l1, l2 = Z[:, free], penalties * l1_ratio, penalties[:, None] * (1 - l1_ratio)
+    squares, V = np.linalg.eigh(A.T @ A)
+    with np.errstate(all="ignore"):
+        rows[:, free] = (y @ A - l1[:, None] * np.sign(b[free])) @ V / (squares + l2) @ V.T
+        return rows[: next(_failures(Z, y, l1, rows, l2), None)]
 
 
 def exact_path(Z: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -56,26 +82,26 @@ def exact_path(Z: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         rounding = 8 * EPS * np.maximum.accumulate(np.abs(rows) @ column_norms(Z))
         count = np.count_nonzero(rounding <= TOLERANCE * np.linalg.norm(y))
         knots, rows = knots[:count], rows[:count]
-        if not (failures := _failures(Z, y, knots, rows)):
+        if not (failures := list(_failures(Z, y, knots, rows))):
             break
     rows = _mend(Z, y, knots, rows, failures)
     return knots[: len(rows)], rows
 
 
-def _failures(Z: np.ndarray, y: np.ndarray, penalties: np.ndarray, rows: np.ndarray) -> list[int]:
-    """Which rows are not lasso solutions."""
+def _failures(
+    Z: np.ndarray, y: np.ndarray, l1: np.ndarray, rows: np.ndarray, l2: np.ndarray | float = 0.0
+) -> Iterator[int]:
+    """Which rows are not solutions, given an ``l1`` for each and perhaps a column of ``l2``."""
     norms = column_norms(Z)
     used = np.flatnonzero(rows.any(axis=0))
-    b, l1 = rows[:, used], penalties[:, None]
+    b, bound = rows[:, used], l1[:, None]
     c = (y - b @ Z[:, used].T) @ Z
-    size = np.abs(c[:, used] - l1 * np.sign(b)) + l1 * (b != 0)
+    size = np.abs(c[:, used] - l2 * b - bound * np.sign(b)) + bound * (b != 0)
     c = np.abs(c, out=c)
     c[:, used] = size
-    return [
-        int(i)
-        for i in np.flatnonzero(~(c.max(axis=1) <= (1 + TOLERANCE) * penalties))
-        if not (c[i] - penalties[i] <= _allowance(y, norms, rows[i], penalties[i])).all()
-    ]
+    for i in np.flatnonzero(~(c.max(axis=1) <= (1 + TOLERANCE) * l1)):
+        if not (c[i] - l1[i] <= _allowance(y, norms, rows[i], l1[i])).all():
+            yield int(i)
 
 
 def _mend(

@@ -15,7 +15,7 @@ from linreg_lib.blocks import take_rows, unbuffered
 from linreg_lib.solvers.centring import Problem, centred
 from linreg_lib.solvers.factor import cross_products
 from linreg_lib.solvers.precision import EPS
-from linreg_lib.solvers.standard_form import StandardForm, standard_form
+from linreg_lib.solvers.standard_form import StandardForm, column_norms, standard_form
 from linreg_lib.solvers.triangular import cholesky, forward_solve
 
 SURVIVING = 1e-5  # A smaller share of a sum of squares has lost too many digits to cancellation.
@@ -34,6 +34,10 @@ class Moments:
         return np.ones(len(self.rows.y)) if self.rows.w is None else self.rows.w
 
     @cached_property
+    def total(self) -> float:
+        return len(self.rows.y) if self.rows.w is None else self.rows.w.sum()
+
+    @cached_property
     @unbuffered
     def gram(self) -> np.ndarray:
         return cross_products(self.rows, None)
@@ -44,12 +48,26 @@ class Moments:
         w = None if r.w is None else r.w[positions]
         return replace(self, rows=replace(r, X=take_rows(r.X, positions), y=r.y[positions], w=w))
 
+    def full_form(self) -> StandardForm:
+        """The standard form, with all its rows."""
+        r = self.rows
+        return standard_form(r.X, r.y, self.weights, r.intercept, self.standardize)
+
+    def ridge_form(self) -> StandardForm:
+        """The short form, unless a column is so nearly redundant that the SVD needs the rows."""
+        n, p = self.rows.X.shape
+        if n > p > 0 and (problem := self._factor(self.gram, self.total)):
+            unit = problem.Z / column_norms(problem.Z)
+            if np.linalg.eigvalsh(unit.T @ unit)[0] > p * SURVIVING:
+                return problem
+        return self.full_form()
+
     def short_form(self) -> StandardForm:
         """The standard form, with no more rows than columns."""
-        r, (n, p) = self.rows, self.rows.X.shape
-        if n > p and (problem := self._factor(self.gram, self.weights.sum())):
+        n, p = self.rows.X.shape
+        if n > p and (problem := self._factor(self.gram, self.total)):
             return problem
-        problem = standard_form(r.X, r.y, self.weights, r.intercept, self.standardize)
+        problem = self.full_form()
         if n <= p:
             return problem
         both = np.asarray(np.linalg.qr(np.column_stack([problem.Z, problem.y]), mode="r"))
@@ -59,7 +77,7 @@ class Moments:
         """The training rows, centred, scaled and shortened afresh, and the test rows."""
         (n, p), held = self.rows.X.shape, self.take(test)
         total = self.weights[train].sum()
-        subtract = n > 2 * p and len(train) + len(test) == n and total > 1e-3 * self.weights.sum()
+        subtract = n > 2 * p and len(train) + len(test) == n and total > 1e-3 * self.total
         if subtract and (problem := self._factor(self.gram - held.gram, total)):
             return problem, held
         r = self.take(train).rows
@@ -67,7 +85,7 @@ class Moments:
 
     def mean_squared_errors(self, fold: StandardForm, b: np.ndarray) -> np.ndarray:
         """The error on these rows of each solution to ``fold``, given one to a row."""
-        r, total = self.rows, self.weights.sum()
+        r, total = self.rows, self.total
         if len(r.y) > r.X.shape[1]:
             # The residuals are the centred table times v, so their sum of squares is v'Gv.
             v = np.column_stack([-b / fold.scale, np.ones(len(b))])

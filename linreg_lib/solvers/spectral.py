@@ -31,6 +31,11 @@ class Spectrum:
         """The ridge solutions, a row for each penalty."""
         return reduce(np.matmul, self.Vt, self.y @ self.U / (self.d + penalties[:, None] / self.d))
 
+    def for_rows(self, problem: StandardForm) -> "Spectrum":
+        """The same decomposition, for all the rows of a problem that had been shortened."""
+        V = reduce(np.matmul, self.Vt).T
+        return Spectrum(problem.Z @ (V / self.d), self.d, self.Vt, problem.y)
+
     def leave_one_out(
         self, penalties: np.ndarray, mean_leverage: np.ndarray
     ) -> Iterator[tuple[slice, np.ndarray]]:

@@ -172,6 +172,14 @@ def test_a_very_wide_path_matches_lars():
     assert_allclose(path.iloc[:, 1:] * sd, rows.T, atol=1e-7)
 
 
+@settings(derandomize=True, deadline=None, max_examples=60, database=None)
+@given(st.sampled_from(KINDS), st.integers(4, 30), st.integers(2, 12), st.integers(0, 999))
+def test_every_row_of_an_elastic_net_path_is_optimal(kind, n, p, seed):
+    X, y = hard_sample(kind, n, p, seed)
+    for penalty, coef in lr.elastic_net(X, y, penalty=0.1).path.iterrows():
+        assert_optimal(X, y, coef, penalty, 0.5)
+
+
 def test_a_spoilt_path_is_mended_and_a_failure_is_raised(monkeypatch):
     X, y, _ = sample()
     right, follow = lr.lasso(X, y, penalty=0.1).coef, active_set.follow_path
@@ -312,6 +320,14 @@ def test_min_norm_is_the_pseudoinverse(shape):
     pinv = partial(np.linalg.pinv, rcond=1e-12)
     assert_allclose(lr.min_norm(X, y, intercept=False).coef, pinv(X) @ y, atol=1e-9)
     assert_allclose(lr.min_norm(X, y).coef.iloc[1:], pinv(X - X.mean(axis=0)) @ y, atol=1e-9)
+
+
+def test_min_norm_keeps_its_digits_on_long_dependent_or_collinear_data():
+    X, y, _ = sample(50_000, 3)
+    doubled = lr.min_norm(np.c_[X, X[:, 0]], y).coef.to_numpy()
+    assert_allclose(doubled, lr.ols(X, y).coef.to_numpy()[[0, 1, 2, 3, 1]] / [1, 2, 1, 1, 2])
+    powers = np.linspace(0, 1, len(y))[:, None] ** np.arange(1, 6)
+    assert_allclose(lr.min_norm(powers, y).coef, lr.ols(powers, y).coef, rtol=1e-10)
 
 
 def test_min_norm_is_least_squares_where_that_is_unique():
