@@ -5,7 +5,7 @@ All of this is for speed. It changes no answer, apart from the order in which a 
 
 from collections.abc import Callable, Iterator
 from functools import reduce, wraps
-from typing import ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
@@ -60,9 +60,10 @@ def own_copy(X: np.ndarray) -> np.ndarray:
     return copy
 
 
-def take_rows(X: np.ndarray, positions: np.ndarray) -> np.ndarray:
-    """Return ``X[positions]``, stored as X is."""
-    return X.T.take(positions, axis=1).T if X.flags.f_contiguous else X.take(positions, axis=0)
+def take_rows(X: np.ndarray, rows: Any) -> np.ndarray:
+    """Return the rows at these positions, or in this mask, stored as X is."""
+    at = np.flatnonzero(rows) if np.asarray(rows).dtype == bool else rows
+    return X.T.take(at, axis=1).T if X.flags.f_contiguous else X.take(at, axis=0)
 
 
 def row_blocks(
@@ -88,9 +89,15 @@ def row_blocks(
 
 def sum_of_squares(v: np.ndarray) -> float:
     """Return ``v'v``, which is infinite if it overflows."""
-    if not MAX_ROWS < len(v) < 4 * MAX_CELLS:  # Beyond the cache, threads do pay.
-        return float(np.vdot(v, v))
-    return sum(sum_of_squares(v[rows]) for rows in row_slices(len(v), MAX_ROWS))
+    return sum([float(np.vdot(v[rows], v[rows])) for rows in _runs(v)])
+
+
+def column_squares(X: np.ndarray) -> np.ndarray:
+    """Return the same for each column."""
+    if not X.flags.f_contiguous:
+        return np.einsum("ij,ij->j", X, X)
+    with np.errstate(all="ignore"):
+        return reduce(np.add, (np.vecdot(X[rows].T, X[rows].T) for rows in _runs(X)))
 
 
 def gram(A: np.ndarray) -> np.ndarray:
@@ -105,6 +112,11 @@ def product(A: np.ndarray, T: np.ndarray, out: np.ndarray) -> np.ndarray:
     for rows in _pieces(A):
         np.matmul(A[rows], T, out=out[rows])
     return out
+
+
+def _runs(A: np.ndarray) -> list[slice]:
+    cut = len(A) > MAX_ROWS and A.size < 4 * MAX_CELLS  # Beyond the cache, threads do pay.
+    return row_slices(len(A), MAX_ROWS) if cut else [slice(None)]
 
 
 def _pieces(A: np.ndarray) -> list[slice]:

@@ -10,6 +10,7 @@ import pandas as pd
 from linreg_lib.analysis.guards import require_fit
 from linreg_lib.models.fit import Fit
 from linreg_lib.models.geometry import leverage, orthonormal_design, unit_rows, weighted
+from linreg_lib.models.results import labels
 
 
 def influence(fit: Fit) -> pd.DataFrame:
@@ -44,7 +45,8 @@ def influence(fit: Fit) -> pd.DataFrame:
             "cooks_d": (deleted / fit.sigma) ** 2 * h / fit.k,
             "dffits": deleted * np.sqrt(h) / s,
         }
-    return pd.DataFrame(columns, fit.design.rows.copy())
+    table = np.array(list(columns.values())).T
+    return pd.DataFrame(table, fit.design.rows.copy(), labels(list(columns)), copy=False)
 
 
 def dfbetas(fit: Fit) -> pd.DataFrame:
@@ -65,7 +67,7 @@ def dfbetas(fit: Fit) -> pd.DataFrame:
     shifts = Q @ unit_rows(fit.solution.to_coef)[0].T
     with np.errstate(divide="ignore", invalid="ignore"):
         shifts *= (deleted / s)[:, None]
-    return pd.DataFrame(shifts, fit.design.rows.copy(), list(fit.design.names), copy=False)
+    return pd.DataFrame(shifts, fit.design.rows.copy(), labels(fit.design.names), copy=False)
 
 
 def _leave_one_out(fit: Fit) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:

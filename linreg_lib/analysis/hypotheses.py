@@ -6,6 +6,7 @@ from scipy import linalg, special
 
 from linreg_lib.analysis.guards import require_fit, require_residuals, whitened
 from linreg_lib.analysis.restrictions import restrictions
+from linreg_lib.blocks import column_squares
 from linreg_lib.design import DataError
 from linreg_lib.models.covariance import Covariance
 from linreg_lib.models.fit import Fit
@@ -73,7 +74,7 @@ def compare(small: Fit, big: Fit) -> TestResult:
     Q, _ = whitened(big, "compare")
     Q_small = orthonormal_design(small.design, small.solution)[order]
     inside = Q.T @ Q_small
-    if np.linalg.norm(Q_small - Q @ inside, axis=0).max() > 1e-6:
+    if column_squares(Q_small - (inside.T @ Q.T).T).max() > 1e-12:
         raise DataError(
             "The models are not nested: the bigger cannot reproduce every column of the smaller. "
             "Add the missing terms to it, or compare them by AIC or lr.cross_validate."
@@ -144,12 +145,14 @@ def _matching_rows(small: Fit, big: Fit) -> slice | np.ndarray:
                 f"The fits use different rows ({small.n} and {big.n}), so their sums of squares "
                 "cannot be compared. Fit both to the same rows, as in data.dropna(subset=[...])."
             )
-    if not np.allclose(a.y[order], b.y, rtol=1e-14, atol=0):
+    if (a.y[order] != b.y).any() and not np.allclose(a.y[order], b.y, rtol=1e-14, atol=0):
         raise DataError(
             f"The fits have different responses ({a.response} and {b.response}). Fit both to the "
             "same values; to test a restriction such as a slope of 1, use lr.wald."
         )
-    w_a, w_b = (np.ones(big.n) if d.weights is None else d.weights for d in (a, b))
-    if np.ptp(np.log(w_a[order] / w_b)) > 1e-12:
+    ratio = (1.0 if a.weights is None else a.weights[order]) / (
+        1.0 if b.weights is None else b.weights
+    )
+    if np.ptp(np.log(ratio)) > 1e-12:
         raise DataError("The fits have different weights. Give both the same weights=.")
     return order

@@ -10,6 +10,7 @@ from scipy import special
 from linreg_lib.analysis.collinearity import independent_fit
 from linreg_lib.analysis.guards import require_residuals, whitened
 from linreg_lib.analysis.hypotheses import joint_test
+from linreg_lib.blocks import gram, sum_of_squares
 from linreg_lib.design import DataError, check_count
 from linreg_lib.models.covariance import classical, sandwich
 from linreg_lib.models.fit import Fit
@@ -88,12 +89,12 @@ def durbin_watson(fit: Fit) -> TestResult:
     """
     Q, e = whitened(fit, "durbin_watson", df=2)
     n, df = fit.n, fit.df_resid
-    d = np.sum(np.diff(e) ** 2) / fit.rss
+    d = sum_of_squares(e[1:] - e[:-1]) / fit.rss
     # d = e'Ae / e'e with A = D'D, where D takes differences. Its moments need only the traces
     # of MA and (MA)^2, for M = I - QQ', and these reduce to products with the n x k matrix Q.
-    DQ = np.diff(Q, axis=0)
-    QAQ = DQ.T @ DQ
-    AQ_squared = np.sum(np.diff(DQ, axis=0) ** 2) + np.sum(DQ[[0, -1]] ** 2)
+    DQ = Q[1:] - Q[:-1]
+    QAQ = gram(DQ)
+    AQ_squared = 2 * (QAQ.trace() - np.vecdot(DQ[1:].T, DQ[:-1].T).sum())
     trace = 2 * (n - 1) - np.trace(QAQ)
     trace_of_square = 2 * (3 * n - 4) - 2 * AQ_squared + np.sum(QAQ**2)
     mean = trace / df

@@ -11,6 +11,7 @@ import pandas as pd
 from linreg_lib.analysis.collinearity import independent_fit
 from linreg_lib.design import DataError, Design, build_design, split_design
 from linreg_lib.models.folds import Folds, check_times, fold_labels, make_splits, pool
+from linreg_lib.models.results import labels
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,8 +162,10 @@ class _Learner:
         return values
 
     def _columns(self, design: Design, X: np.ndarray, keep: Any) -> Any:
-        names = pd.Index(design.names[design.intercept :])[keep]
-        return pd.DataFrame(X[:, keep], columns=names) if self.labelled else X[:, keep].copy()
+        X = X[:, keep].copy(order="K")  # The method is free to change it.
+        if not self.labelled:
+            return X
+        return pd.DataFrame(X, columns=labels(design.names[design.intercept :])[keep], copy=False)
 
 
 def _score(design: Design, predictions: np.ndarray, fold: np.ndarray) -> CrossValidation:

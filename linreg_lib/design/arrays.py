@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from linreg_lib.blocks import own_copy, sum_of_squares
+from linreg_lib.blocks import column_squares, own_copy
 from linreg_lib.design.checks import DataError, check_size, listing
 from linreg_lib.design.columns import as_numbers, check_finite, check_usable, in_range
 from linreg_lib.design.encoding import Encoder
@@ -46,7 +46,7 @@ def numeric_block(X: np.ndarray | Table, copy: bool) -> np.ndarray | None:
     if isinstance(X, np.ndarray):
         return own_copy(X) if copy else X.astype(float, copy=False)
     check_size(*X.frame.shape)
-    return X.frame.to_numpy(dtype=float, copy=copy) if X.plain_numbers else None
+    return None if X.others else X.frame.to_numpy(dtype=float, copy=copy)
 
 
 def suspect_rows(X: np.ndarray) -> np.ndarray:
@@ -71,11 +71,7 @@ def screen_rows(X: np.ndarray, names: list[str], rows: pd.Index) -> np.ndarray:
 
 def doubtful_columns(X: np.ndarray) -> np.ndarray:
     """Positions of the columns that need a closer look. Usually there are none."""
-    # One dot product can show that no column is too large, and one row that none is too small.
-    total = sum_of_squares(X.ravel(order="K"))
-    if X.size and in_range(total, len(X)) and in_range(min(map(abs, X[0].tolist())) ** 2, len(X)):
-        return np.empty(0, dtype=int)
-    return np.flatnonzero(~in_range(np.einsum("ij,ij->j", X, X), len(X)))
+    return (~in_range(column_squares(X), len(X))).nonzero()[0]
 
 
 def find_gaps(X: np.ndarray, doubtful: np.ndarray, names: list[str]) -> Gaps:

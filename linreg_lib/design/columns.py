@@ -10,6 +10,7 @@ from unicodedata import normalize
 import numpy as np
 import pandas as pd
 
+from linreg_lib.blocks import sum_of_squares
 from linreg_lib.design.checks import MAX_LEVELS, MAX_MAGNITUDE, DataError, quote
 from linreg_lib.design.text import misreading
 
@@ -164,7 +165,7 @@ def check_finite(values: np.ndarray, name: str, rows: pd.Index) -> None:
 
 def check_usable(values: np.ndarray, name: str, rows: pd.Index) -> None:
     """Refuse a column to be fitted that is not finite, or whose squares float64 cannot hold."""
-    if not in_range(np.einsum("i,i", values, values), len(values)):
+    if not in_range(sum_of_squares(values), len(values)):
         check_finite(values, name, rows)
         row = np.abs(values).argmax()
         if values[row] and not 1 / MAX_MAGNITUDE <= abs(values[row]) <= MAX_MAGNITUDE:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from linreg_lib.blocks import take_rows
 from linreg_lib.design.arrays import MatrixReader
 from linreg_lib.design.checks import DataError
 from linreg_lib.design.columns import Column, as_categories
@@ -132,7 +133,8 @@ def split_design(design: Design, train: Any, test: Any) -> tuple[Design, np.ndar
         periods=design.periods[train],
     )
     if not (design._encoder and design._source):
-        return replace(design, X=design.X[train], y=design.y[train], **sample), design.X[test]
+        part = replace(design, X=take_rows(design.X, train), y=design.y[train], **sample)
+        return part, take_rows(design.X, test)
     terms, columns = design._encoder.terms, design._source
     learnt = encode_terms(terms, design.intercept, columns, train, sample, in_fold=True)
     encoder = learnt["_encoder"]

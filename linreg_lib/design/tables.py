@@ -26,9 +26,10 @@ class Table:
         self._positions = {name: j for j, name in enumerate(self.names)}
 
     @cached_property
-    def plain_numbers(self) -> bool:
-        """Whether every column is a NumPy array of numbers."""
-        return all(isinstance(t, np.dtype) and t.kind in "biuf" for t in self.frame.dtypes.tolist())
+    def others(self) -> list[int]:
+        """The positions of the columns that are not NumPy arrays of numbers."""
+        types = enumerate(self.frame.dtypes.tolist())
+        return [j for j, t in types if not (isinstance(t, np.dtype) and t.kind in "biuf")]
 
     def position(self, name: str) -> int:
         """Where the one column of this name is."""
@@ -58,7 +59,7 @@ class Table:
         """Refuse a first or last row that is called a total, and is one in some column."""
         for end, rest in (-1, ":-1"), (0, "1:"):
             label = self.frame.index[end]
-            cells = [label] if self.plain_numbers else [label, *self.frame.iloc[end].tolist()]
+            cells = [label, *(self.frame.iat[end, j] for j in self.others)]
             if any(isinstance(cell, str) and _TOTAL.fullmatch(cell) for cell in cells):
                 numbers = self.frame.select_dtypes("number").astype(float)
                 # The sum of all the rows is then twice that row, give or take rounding.

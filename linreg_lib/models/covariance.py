@@ -238,7 +238,7 @@ def _window_scores(
         S = Q(rows)
         S *= factor * e[rows, None]
         if len(S) < stop - start:  # A period scores zero if it is missing, or beyond the data.
-            present, S = S, np.zeros_like(S, shape=(stop - start, k))
+            present, S = S, np.zeros((stop - start, k), order="F")
             at = periods[rows] - start
             S[slice(at[0], at[-1] + 1) if span == n else at] = present
         yield _moving_sums(S, lags + 1)

@@ -124,7 +124,9 @@ def make_splits(folds: Folds, design: Design, seed: int) -> Iterator[Split]:
     order = np.random.default_rng(seed).permutation(len(sizes))
     # Dealing the groups out like cards, largest first, keeps the folds' sizes close.
     order = order[np.argsort(-sizes[order], kind="stable")]
-    fold = (np.argsort(order) % count)[codes]
+    dealt = np.empty_like(order)
+    dealt[order] = np.arange(len(order)) % count
+    fold = dealt[codes]
     return ((np.flatnonzero(fold != f), np.flatnonzero(fold == f)) for f in range(count))
 
 

@@ -123,7 +123,7 @@ def _caveat(fit: Fit) -> str | None:
             "The fit is exact: the residuals are zero up to rounding, so standard errors are 0, "
             "and t and p are NaN. Is the response computed from the predictors?"
         )
-    if fit.cov_name != "classical" and (blind := np.isnan(fit._se)).any():
+    if fit.cov_name != "classical" and np.count_nonzero(blind := np.isnan(fit._se)):
         return (
             f"Standard errors that are {fit.cov_name} carry no information about "
             f"{listing(fit.coef.index[blind])}, and are NaN there. This happens "

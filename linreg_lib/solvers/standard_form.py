@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from linreg_lib.blocks import column_squares
 from linreg_lib.solvers.precision import EPS
 
 
@@ -36,7 +37,7 @@ class StandardForm:
 
 def column_norms(Z: np.ndarray) -> np.ndarray:
     """The length of each column, even where its square would overflow or vanish."""
-    norms = np.sqrt(np.einsum("ij,ij->j", Z, Z))
+    norms = np.sqrt(column_squares(Z))
     extreme = (norms < 1e-140) | (norms > 1e140)
     if extreme.any():
         norms[extreme] = np.hypot.reduce(Z[:, extreme], axis=0, initial=0.0)
