@@ -1,4 +1,4 @@
-"""Least squares to the last digit: centre, orthonormalise, solve, refine."""
+"""Accurate least squares: centre, orthonormalise, solve, refine."""
 
 from dataclasses import dataclass
 
@@ -119,11 +119,8 @@ def refine(problem: Problem, factor: Factor) -> tuple[np.ndarray, np.ndarray]:
         Qtr = gradient @ T
         step, error = to_coef @ Qtr, (Qtr @ Qtr) ** 0.5
         coef += step
-        if (
-            easy
-            or error >= previous / 2
-            or (shrinkage * error * reach <= TOLERANCE * np.abs(coef)).all()
-        ):
+        settled = easy or (shrinkage * error * reach <= TOLERANCE * np.abs(coef)).all()
+        if settled or error >= previous / 2:
             break
         b, previous = b + T @ Qtr, error
 
