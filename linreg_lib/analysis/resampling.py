@@ -22,6 +22,7 @@ from linreg_lib.models.results import bounds, labels
 CACHE_CELLS = 2**17  # numbers that stay in the cache while they are worked on
 PRODUCT_CELLS = 2**25  # the most products of pairs of columns worth keeping: 256 MB
 RESULT_CELLS = 10**8  # the most draws times coefficients: 800 MB
+FEW_COEFFICIENTS = 16  # up to here, NumPy inverts a batch of Gram matrices faster than LAPACK
 LONG_JOB = 3e8  # rows resampled in a few seconds, above which a progress bar is shown
 
 # Given a generator and a number of draws, a sampler returns their changes in the coefficients.
@@ -182,7 +183,7 @@ def _solve_each(grams: np.ndarray, moments: np.ndarray, T: np.ndarray) -> np.nda
 @unbuffered
 def _invert_each(A: np.ndarray) -> np.ndarray:
     """Invert each positive definite ``A[:, :, b]``. This may overwrite ``A``."""
-    if len(A) > 16:
+    if len(A) > FEW_COEFFICIENTS:
         return np.linalg.inv(A.T).T
     # LAPACK would spend its time being called, so run Gauss-Jordan elimination on all at once.
     for j in range(len(A)):

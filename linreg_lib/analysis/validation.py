@@ -1,6 +1,7 @@
 """Estimate any model's error on new data by cross-validation (chapter 14)."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -11,6 +12,8 @@ import pandas as pd
 from linreg_lib.analysis.collinearity import independent_fit
 from linreg_lib.design import DataError, Design, build_design, split_design
 from linreg_lib.models.folds import Folds, check_times, fold_labels, make_splits, pool
+from linreg_lib.models.linear import ols, solve
+from linreg_lib.models.prediction import linear_predictor
 from linreg_lib.models.results import labels
 
 
@@ -143,6 +146,10 @@ class _Learner:
         return self.method(self._columns(design, design.X, keep), y, **options)
 
     def predict(self, part: Design, X_test: np.ndarray, whole: Design) -> np.ndarray:
+        if self.method is ols and not self.options:  # The fold needs no second copy and check.
+            with suppress(DataError):
+                if not (solution := solve(part)).exact:
+                    return linear_predictor(part, solution.coef, X_test)
         keep: Any = slice(None)
         try:
             fit = self.fit(part)

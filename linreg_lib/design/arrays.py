@@ -46,7 +46,7 @@ def numeric_block(X: np.ndarray | Table, copy: bool) -> np.ndarray | None:
     if isinstance(X, np.ndarray):
         return own_copy(X) if copy else X.astype(float, copy=False)
     check_size(*X.frame.shape)
-    return None if X.others else X.frame.to_numpy(dtype=float, copy=copy)
+    return None if X.not_numbers else X.frame.to_numpy(dtype=float, copy=copy)
 
 
 def suspect_rows(X: np.ndarray) -> np.ndarray:

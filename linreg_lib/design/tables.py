@@ -26,7 +26,7 @@ class Table:
         self._positions = {name: j for j, name in enumerate(self.names)}
 
     @cached_property
-    def others(self) -> list[int]:
+    def not_numbers(self) -> list[int]:
         """The positions of the columns that are not NumPy arrays of numbers."""
         types = enumerate(self.frame.dtypes.tolist())
         return [j for j, t in types if not (isinstance(t, np.dtype) and t.kind in "biuf")]
@@ -59,7 +59,7 @@ class Table:
         """Refuse a first or last row that is called a total, and is one in some column."""
         for end, rest in (-1, ":-1"), (0, "1:"):
             label = self.frame.index[end]
-            cells = [label, *(self.frame.iat[end, j] for j in self.others)]
+            cells = [label, *(self.frame.iat[end, j] for j in self.not_numbers)]
             if any(isinstance(cell, str) and _TOTAL.fullmatch(cell) for cell in cells):
                 numbers = self.frame.select_dtypes("number").astype(float)
                 # The sum of all the rows is then twice that row, give or take rounding.

@@ -128,7 +128,7 @@ def classical(rss: float, n: int, k: int) -> Covariance:
 
 @unbuffered
 def sandwich(
-    kind: str | Cluster | HAC, design: Design, Q: RowsOfQ, e: np.ndarray, k: int
+    kind: str | Cluster | HAC, design: Design, Q_at: RowsOfQ, e: np.ndarray, k: int
 ) -> Covariance:
     """Estimate a robust covariance of ``k`` coefficients from weighted residuals ``e``."""
     n = len(e)
@@ -145,9 +145,9 @@ def sandwich(
     else:
         name = kind
     if len(design.groups) == 2:
-        meat, repaired = _two_way(Q, e, k, *design.groups)
+        meat, repaired = _two_way(Q_at, e, k, *design.groups)
     else:
-        meat = reduce(np.add, map(gram, scores(kind, design, Q, e, k)))
+        meat = reduce(np.add, map(gram, scores(kind, design, Q_at, e, k)))
     if repaired:
         name += ", negative variances set to 0"
     noise = NEGLIGIBLE * max(*meat.diagonal().tolist(), 1e-8 * sum_of_squares(e) / n)
@@ -155,17 +155,17 @@ def sandwich(
 
 
 def scores(
-    kind: str | Cluster | HAC, design: Design, Q: RowsOfQ, e: np.ndarray, k: int
+    kind: str | Cluster | HAC, design: Design, Q_at: RowsOfQ, e: np.ndarray, k: int
 ) -> Iterable[np.ndarray]:
     """Return ``S``, in blocks of rows, with ``meat = S'S``.
 
     ``S`` has a row for each row of the data, each cluster or each window of time.
     """
     if isinstance(kind, Cluster):
-        return _cluster_scores(Q, e, k, design.groups[:1])
+        return _cluster_scores(Q_at, e, k, design.groups[:1])
     if isinstance(kind, HAC):
-        return _window_scores(Q, e, k, design.periods, kind.lags)
-    return _row_scores(Q, e, k, design.rows, kind)
+        return _window_scores(Q_at, e, k, design.periods, kind.lags)
+    return _row_scores(Q_at, e, k, design.rows, kind)
 
 
 def _height(k: int) -> int:
@@ -173,12 +173,13 @@ def _height(k: int) -> int:
 
 
 def _row_scores(
-    Q: RowsOfQ, e: np.ndarray, k: int, labels: pd.Index, kind: str
+    Q_at: RowsOfQ, e: np.ndarray, k: int, labels: pd.Index, kind: str
 ) -> Iterator[np.ndarray]:
+    """Yield each row's score. A leverage of 1 can be known, and refused, only after the last."""
     n, power = len(e), {"HC2": 0.5, "HC3": 1}.get(kind)
     h = np.empty(n)
     for rows in row_slices(n, _height(k)):
-        S = Q(rows)
+        S = Q_at(rows)
         if power:
             h[rows] = row_squares(S)
             S *= (e[rows] / np.maximum(1 - h[rows], 1e-16) ** power)[:, None]
@@ -190,13 +191,13 @@ def _row_scores(
 
 
 def _cluster_scores(
-    Q: RowsOfQ, e: np.ndarray, k: int, groupings: Sequence[np.ndarray]
+    Q_at: RowsOfQ, e: np.ndarray, k: int, groupings: Sequence[np.ndarray]
 ) -> list[np.ndarray]:
     """Return the scores of the clusters of each grouping."""
     n = len(e)
     totals = [np.zeros((k, codes.max() + 1)) for codes in groupings]
     for rows in row_slices(n, _height(k)):
-        S = Q(rows)
+        S = Q_at(rows)
         S *= e[rows, None]
         for codes, sums in zip(groupings, totals, strict=True):
             cluster = codes[rows]
@@ -209,10 +210,10 @@ def _cluster_scores(
 
 
 def _two_way(
-    Q: RowsOfQ, e: np.ndarray, k: int, a: np.ndarray, b: np.ndarray
+    Q_at: RowsOfQ, e: np.ndarray, k: int, a: np.ndarray, b: np.ndarray
 ) -> tuple[np.ndarray, bool]:
     cells = pd.factorize(a.astype(np.int64) * (int(b.max()) + 1) + b)[0]
-    by_a, by_b, by_cell = map(gram, _cluster_scores(Q, e, k, (a, b, cells)))
+    by_a, by_b, by_cell = map(gram, _cluster_scores(Q_at, e, k, (a, b, cells)))
     meat = by_a + by_b - by_cell
     values, vectors = np.linalg.eigh(meat)
     if values[0] >= -NEGLIGIBLE * np.abs(values).max():
@@ -221,7 +222,7 @@ def _two_way(
 
 
 def _window_scores(
-    Q: RowsOfQ, e: np.ndarray, k: int, periods: np.ndarray, lags: int
+    Q_at: RowsOfQ, e: np.ndarray, k: int, periods: np.ndarray, lags: int
 ) -> Iterator[np.ndarray]:
     n, first, end = len(e), int(periods[0]), int(periods[-1]) + 1
     if lags >= (span := end - first):
@@ -235,12 +236,14 @@ def _window_scores(
     for start in range(first - lags, end, step):
         stop = min(start + step, end) + lags
         rows = slice(*periods.searchsorted((start, stop)))
-        S = Q(rows)
+        S = Q_at(rows)
         S *= factor * e[rows, None]
         if len(S) < stop - start:  # A period scores zero if it is missing, or beyond the data.
             present, S = S, np.zeros((stop - start, k), order="F")
             at = periods[rows] - start
-            S[slice(at[0], at[-1] + 1) if span == n else at] = present
+            if span == n:  # Without gaps a slice will do, and is quicker.
+                at = slice(at[0], at[-1] + 1)
+            S[at] = present
         yield _moving_sums(S, lags + 1)
 
 

@@ -112,26 +112,27 @@ class Tuning:
         # A direction with singular value d is best shrunk by the penalty sigma^2 / (n b^2),
         # and b^2 is at most |y|^2 / d^2.
         d = self.spectrum.d
-        noise = self._noise(self.spectrum.solve(np.zeros(1)), len(d), self.problem.y_spread)
+        noise = self._noise(self.spectrum.solve(np.zeros(1)), len(d))
         return 1e3 * d.max() ** 2, (d.min() * max(noise, 1e-6)) ** 2 / len(self.design.y) / 100
 
     def _lasso_end(self) -> float:
         # Go below the last knot, and far enough that the bias is small beside the noise.
         knots, rows = self.knots
         norms, size = column_norms(self.problem.Z), np.linalg.norm(self.problem.y)
-        unit = size * norms[norms > 0].min()
-        noise = self._noise(rows[-1:], int(np.count_nonzero(rows[-1])), float(size))
-        end = min(knots[knots > 0].min(initial=np.inf), noise * unit / len(self.design.y)) / 10
-        return float(max(end, knots[-1], 1e-12 * unit))  # the path may end above zero
+        shortest = norms[norms > 0].min()
+        noise = self._noise(rows[-1:], int(np.count_nonzero(rows[-1])))
+        bias = min(noise * self.problem.y_spread, float(size)) * shortest / len(self.design.y)
+        end = min(knots[knots > 0].min(initial=np.inf), bias) / 10
+        return float(max(end, knots[-1], 1e-12 * size * shortest))  # the path may end above zero
 
-    def _noise(self, b: np.ndarray, rank: int, size: float) -> float:
-        """The unpenalised residuals as a share of this size of y; 1 if no rows are to spare."""
+    def _noise(self, b: np.ndarray, rank: int) -> float:
+        """The size of the unpenalised residuals beside that of y; 1 if no rows are to spare."""
         d = self.design
         if len(d.y) <= rank + d.intercept:
             return 1.0
         resid = d.y - linear_predictor(d, self.coefficients(b)[0], d.X)
         mean_square = self.weights @ resid**2 / self.weights.sum()
-        return min(float(np.sqrt(mean_square) / size), 1.0)
+        return min(float(np.sqrt(mean_square) / self.problem.y_spread), 1.0)
 
     @cached_property
     def errors(self) -> tuple[np.ndarray, np.ndarray]:

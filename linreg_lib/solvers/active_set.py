@@ -44,9 +44,11 @@ def solve_sparse(
             rows[i] = b = _descend(Z, y, norms, b, penalty * l1_ratio, penalty * (1 - l1_ratio))
         except _NotOptimal:
             return rows[:i]
-        more = _coast(Z, y, b, penalties[i + 1 :], l1_ratio)
-        rows[i + 1 :][: len(more)] = more
-        i += 1 + len(more)
+        i += 1
+        if len(b) <= FEW_COLUMNS:
+            more = _coast(Z, y, b, penalties[i:], l1_ratio)
+            rows[i : i + len(more)] = more
+            i += len(more)
         b, reached = rows[i - 1], penalties[i - 1]
     return rows
 
@@ -58,15 +60,16 @@ def _coast(
 
     With the signs known the problem is a ridge regression, so one decomposition serves them all.
     """
-    rows = np.zeros((len(penalties), len(b)))
-    if len(b) > FEW_COLUMNS:
-        return rows[:0]
     free = np.flatnonzero(b)
-    A, l1, l2 = Z[:, free], penalties * l1_ratio, penalties[:, None] * (1 - l1_ratio)
+    A = Z[:, free]
     squares, V = np.linalg.eigh(A.T @ A)
-    with np.errstate(all="ignore"):
-        rows[:, free] = (y @ A - l1[:, None] * np.sign(b[free])) @ V / (squares + l2) @ V.T
-        return rows[: next(_failures(Z, y, l1, rows, l2), None)]
+    # Along a direction with almost no curvature, rounding would decide the answer.
+    least = TOLERANCE * squares.max(initial=0.0) - squares.min(initial=np.inf)
+    penalties = penalties[penalties * (1 - l1_ratio) > least]
+    l1, l2 = penalties * l1_ratio, penalties[:, None] * (1 - l1_ratio)
+    rows = np.zeros((len(penalties), len(b)))
+    rows[:, free] = (y @ A - l1[:, None] * np.sign(b[free])) @ V / (squares + l2) @ V.T
+    return rows[: next(_failures(Z, y, l1, rows, l2), None)]
 
 
 def exact_path(Z: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -94,17 +94,17 @@ def cross_products(problem: Problem, T: np.ndarray | None) -> np.ndarray:
     return products
 
 
-def inverse_cholesky(gram: np.ndarray) -> np.ndarray:
-    """Return the inverse of the upper triangular R for which ``R'R = gram``.
+def inverse_cholesky(G: np.ndarray) -> np.ndarray:
+    """Return the inverse of the upper triangular R for which ``R'R = G``.
 
     Rounding can leave a nearly singular Gram matrix with no such R. Then the diagonal is
     raised a little, as in ridge regression, and the next pass makes up the difference.
     """
     shift = 4 * EPS
-    while (inverse := inverse_factor(gram)) is None:
+    while (inverse := inverse_factor(G)) is None:
         if shift > 1:
             raise np.linalg.LinAlgError("The Gram matrix has no Cholesky factor")
-        gram = gram + np.diag(shift * gram.diagonal())
+        G = G + np.diag(shift * G.diagonal())
         shift *= 8
     return inverse
 

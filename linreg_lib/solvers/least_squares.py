@@ -18,6 +18,8 @@ from linreg_lib.solvers.precision import (
 __all__ = ["RankDeficient", "Solution", "least_squares"]
 
 MAX_REFINEMENTS = 8
+EASY_CONDITION = 10  # Beyond this, plain floats refine no better than a QR solve would.
+EASY_ERROR = 1e-13  # The most relative error, as estimated, that plain floats may leave.
 TOLERANCE = 1e-14  # For a bound on each coefficient's relative error, which is itself far smaller.
 
 
@@ -112,7 +114,7 @@ def refine(problem: Problem, factor: Factor) -> tuple[np.ndarray, np.ndarray]:
     b, previous = T @ Qtu, np.inf
     for _ in range(MAX_REFINEMENTS):
         coef = uncentre(problem, b)
-        if easy := is_easy(factor, b, np.abs(coef) / reach, r_spread, len(problem.y)):
+        if easy := is_easy(problem, factor, b, np.abs(coef) / reach, r_spread):
             resid, gradient = plain_residuals(problem, b)
         else:
             resid, gradient = precise_residuals(problem, b, factor.spread, r_spread)
@@ -129,15 +131,23 @@ def refine(problem: Problem, factor: Factor) -> tuple[np.ndarray, np.ndarray]:
     return coef, resid
 
 
-def is_easy(factor: Factor, b: np.ndarray, room: np.ndarray, r_spread: float, n: int) -> bool:
-    """Whether one correction in plain floats leaves 13 digits in r and in every coefficient.
+def is_easy(
+    problem: Problem, factor: Factor, b: np.ndarray, room: np.ndarray, r_spread: float
+) -> bool:
+    """Whether one correction in plain floats should leave about 13 digits in r and in b.
 
-    It does unless columns are correlated, the fit is nearly exact, or a coefficient is nearly
-    zero. ``room`` holds the least change in the fit that could cancel each coefficient.
+    ``room`` holds the least change in the fit that could cancel each coefficient.
     """
+    n = len(problem.y)
     noise = EPS * (factor.spread[:-1] @ np.abs(b) + factor.condition * r_spread)
-    # The noise in r is shared among n directions, and a coefficient feels only one of them.
-    return factor.condition < 10 and 1e13 * noise < min(r_spread, n**0.5 * min(room.tolist()))
+    # The noise in r is shared among n directions, and a coefficient feels only one of them...
+    allowed = EASY_ERROR * min(r_spread, n**0.5 * min(room.tolist()))
+    if factor.condition >= EASY_CONDITION or noise >= allowed:
+        return False
+    # ...unless rows repeat, as in an experiment: then so do their rounding errors.
+    fitted = problem.X[:: n // 500 + 1] @ b[problem.intercept :]
+    fitted.sort()
+    return bool(10 * np.count_nonzero(fitted[1:] == fitted[:-1]) < len(fitted) - 1)
 
 
 def plain_residuals(problem: Problem, coef: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

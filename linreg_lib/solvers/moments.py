@@ -53,21 +53,24 @@ class Moments:
         r = self.rows
         return standard_form(r.X, r.y, self.weights, r.intercept, self.standardize)
 
-    def ridge_form(self) -> StandardForm:
-        """The short form, unless a column is so nearly redundant that the SVD needs the rows."""
+    def gram_form(self) -> StandardForm | None:
+        """The standard form with one row for each column, if the Gram matrix can give it."""
         n, p = self.rows.X.shape
-        if n > p > 0 and (problem := self._factor(self.gram, self.total)):
+        return self._factor(self.gram, self.total) if n > p else None
+
+    def ridge_form(self) -> StandardForm:
+        """The Gram matrix's form if it loses about three digits at most, or else the full one."""
+        if problem := self.gram_form():
             unit = problem.Z / column_norms(problem.Z)
-            if np.linalg.eigvalsh(unit.T @ unit)[0] > p * SURVIVING:
+            if (np.linalg.eigvalsh(unit.T @ unit) > 1e-3).all():
                 return problem
         return self.full_form()
 
     def short_form(self) -> StandardForm:
         """The standard form, with no more rows than columns."""
-        n, p = self.rows.X.shape
-        if n > p and (problem := self._factor(self.gram, self.total)):
+        if problem := self.gram_form():
             return problem
-        problem = self.full_form()
+        problem, (n, p) = self.full_form(), self.rows.X.shape
         if n <= p:
             return problem
         both = np.asarray(np.linalg.qr(np.column_stack([problem.Z, problem.y]), mode="r"))

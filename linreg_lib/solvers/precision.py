@@ -56,7 +56,8 @@ def precise_residuals(
 
     resid, exact, small = np.empty(len(problem.y)), np.zeros(len(b)), np.zeros(len(b))
     rounder = M - centre
-    for rows, tail, head in replace(problem, centre=0 * centre).blocks():
+    as_given = replace(problem, centre=np.zeros(len(b)))  # Centring first would round.
+    for rows, tail, head in as_given.blocks():
         np.add(tail, rounder, out=head)  # This is `split`, in place.
         head -= rounder
         tail -= head

@@ -11,6 +11,7 @@ from functools import reduce
 import numpy as np
 from scipy.linalg import lapack
 
+from linreg_lib.blocks import column_squares, row_slices
 from linreg_lib.solvers.precision import EPS
 from linreg_lib.solvers.standard_form import StandardForm, column_norms
 
@@ -48,14 +49,15 @@ class Spectrum:
         shrinkage = penalties / (d2 + penalties)
         fit = self.y @ self.U
         lost = shrinkage * fit[:, None]
-        for start in range(0, len(self.y), 1024):
-            rows = slice(start, start + 1024)
+        # The columns of U should have length 1, so their misses measure the rounding in h.
+        noise = 1e-12 + 10 * np.abs(column_squares(self.U) - 1).sum()
+        for rows in row_slices(len(self.y), 1024):
             U = self.U[rows]
             squares = U**2
             resid, room = self.y[rows] - U @ fit, 1 - mean_leverage[rows] - squares.sum(axis=1)
             # Least squares fits some rows exactly (all, in wide data). Their e and 1 - h come
             # from the penalty alone, and rounding noise must not swamp them when it is small.
-            exact = room < 1e-12
+            exact = room < noise
             resid[exact] = room[exact] = 0.0
             yield rows, (U @ lost + resid[:, None]) / (squares @ shrinkage + room[:, None])
 

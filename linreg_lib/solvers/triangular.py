@@ -8,6 +8,8 @@ does without threads: one vector at a time, or a small matrix.
 import numpy as np
 from scipy.linalg import lapack
 
+SMALL = 64  # LAPACK factors fewer columns than this on one thread.
+
 
 def cholesky(gram: np.ndarray, sizes: np.ndarray | float) -> np.ndarray | None:
     """The factor ``R'R = gram``, or None if the square of a pivot falls below its size."""
@@ -20,7 +22,7 @@ def cholesky(gram: np.ndarray, sizes: np.ndarray | float) -> np.ndarray | None:
 
 def inverse_factor(gram: np.ndarray) -> np.ndarray | None:
     """The inverse of the factor ``R'R = gram``, or None if there is no such R."""
-    if len(gram) >= 64:
+    if len(gram) >= SMALL:
         R = cholesky(gram, 0.0)
         return None if R is None else np.linalg.inv(R)
     L, failed = lapack.dpotrf(gram, lower=True)

@@ -35,6 +35,8 @@ def test_a_copy_is_equal_and_separate(X):
 def test_taking_rows(X):
     positions = np.arange(len(X))[::-3]
     assert_array_equal(blocks.take_rows(X, positions), X[positions])
+    mask = np.arange(len(X)) % 3 == 1
+    assert_array_equal(blocks.take_rows(X, mask), X[mask])
 
 
 @pytest.mark.parametrize("intercept", [True, False])
@@ -51,6 +53,7 @@ def test_blocks_tile_the_centred_table(X, intercept):
 def test_products_in_pieces(X):
     T = np.triu(np.ones((X.shape[1],) * 2))
     assert_allclose(blocks.sum_of_squares(X.ravel()), np.sum(X**2), rtol=0)
+    assert_array_equal(blocks.column_squares(X), np.sum(X**2, axis=0))
     if X.shape[1]:
         assert_array_equal(blocks.gram(X), X.T @ X)
         assert_array_equal(blocks.product(X, T, np.empty_like(X)), X @ T)

@@ -131,3 +131,18 @@ def test_a_function_of_ones_own(table):
 def test_refusals(table, arguments, folds, message):
     with pytest.raises(lr.DataError, match=message):
         lr.cross_validate(*arguments, table, folds=folds)
+
+
+@pytest.mark.parametrize("formula", ["y ~ x + g", "y ~ 0 + scale(x)", "y ~ x + top"])
+def test_least_squares_scores_alike_when_called_as_any_other_method(table, formula):
+    table["top"] = table["x"] == table["x"].max()  # one fold cannot estimate this
+    direct, wrapped = (
+        lr.cross_validate(method, formula, table, weights="w")
+        for method in (lr.ols, partial(lr.ols))
+    )
+    assert_allclose(direct.predictions, wrapped.predictions, rtol=1e-12)
+
+
+def test_an_exact_fit_is_still_reported(table):
+    with pytest.warns(UserWarning, match="exact"):
+        lr.cross_validate(lr.ols, "I(2 * x) ~ x + z", table)

@@ -91,7 +91,7 @@ def test_plain_and_precise_refinement_both_leave_13_digits(seed, n, a, b, c, d, 
     w = w if weighted else None
     solution, (coef, resid, _) = least_squares(X, y, w), solve_exactly(X, y, w)
     assert_allclose(solution.coef, coef, rtol=1e-13)
-    assert_allclose(solution.resid, resid, rtol=0, atol=1e-12 * np.abs(resid).max())
+    assert_allclose(solution.resid, resid, rtol=0, atol=1e-13 * np.linalg.norm(resid))
 
 
 @pytest.mark.parametrize(
@@ -112,6 +112,16 @@ def test_only_hard_problems_pay_for_extra_precision(kind, precise, monkeypatch):
     }[kind]
     assert_allclose(least_squares(X, y).coef, solve_exactly(X, y)[0], rtol=1e-14)
     assert bool(calls) is precise
+
+
+@pytest.mark.parametrize("order", [np.sort, np.random.default_rng(0).permutation])
+@pytest.mark.parametrize("size", [500, 4000, 100_000])
+def test_a_small_difference_between_two_groups_keeps_its_digits(size, order):
+    # Identical rows are rounded alike, so their errors add up where others would cancel.
+    group, place = np.divmod(order(np.arange(2 * size)), size)
+    successes = size // 2 + 18
+    solution = least_squares(group[:, None] * 1.0, (place < successes + group) * 1.0)
+    assert_allclose(solution.coef, [successes / size, 1 / size], rtol=1e-14)
 
 
 @pytest.mark.parametrize("k", [2, 70])

@@ -219,6 +219,23 @@ def test_leave_one_out_equals_refitting(shape, intercept):
         assert se**2 == pytest.approx(np.cov(errors, aweights=w, ddof=0) / (len(y) - 1), rel=1e-6)
 
 
+@pytest.mark.parametrize("gap", [0.05, 0.12, 0.5, 1])
+def test_leave_one_out_knows_a_row_of_leverage_1_among_correlated_columns(gap):
+    for seed in range(40):
+        rng = np.random.default_rng(seed)
+        X, y = rng.normal(size=(80, 3)), rng.normal(size=80)
+        X[:, 1] = X[:, 0] + gap * (np.arange(80) == 0)
+        mse = lr.ridge(X, y, penalty=[1e-11, 0]).cv["mse"].to_numpy()
+        assert mse[1] == pytest.approx(mse[0], rel=1e-4)  # no penalty is the limit of a small one
+
+
+def test_twin_columns_stay_modest_as_the_elastic_net_runs_out():
+    for seed in range(100):
+        X, y, _ = sample(60, 3, seed)
+        twins = lr.elastic_net(X[:, [0, 1, 2, 0]], y, penalty=[0.1, 0.01, 0]).path[["x1", "x4"]]
+        assert twins.iloc[-1].abs().sum() == pytest.approx(abs(lr.ols(X, y).coef["x1"]))
+
+
 def test_leave_one_out_agrees_with_scikit_learn():
     X, y, _ = sample(2500)
     fit = lr.ridge(X, y)
@@ -328,6 +345,16 @@ def test_min_norm_keeps_its_digits_on_long_dependent_or_collinear_data():
     assert_allclose(doubled, lr.ols(X, y).coef.to_numpy()[[0, 1, 2, 3, 1]] / [1, 2, 1, 1, 2])
     powers = np.linspace(0, 1, len(y))[:, None] ** np.arange(1, 6)
     assert_allclose(lr.min_norm(powers, y).coef, lr.ols(powers, y).coef, rtol=1e-10)
+
+
+@pytest.mark.parametrize("gap", [0.003, 0.012, 0.05, 0.3])
+def test_min_norm_keeps_its_digits_on_correlated_columns_in_unequal_units(gap):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(300, 3))
+    X[:, 1] = X[:, 0] + gap * X[:, 1]
+    y = X.sum(axis=1) + 0.01 * rng.normal(size=300)
+    X *= [1, 1e3, 1e-3]
+    assert_allclose(lr.min_norm(X, y).coef[1:], lr.ols(X, y).coef[1:], rtol=5e-13)
 
 
 def test_min_norm_is_least_squares_where_that_is_unique():
