@@ -89,7 +89,9 @@ def row_blocks(
 
 def sum_of_squares(v: np.ndarray) -> float:
     """Return ``v'v``, which is infinite if it overflows."""
-    return sum([float(np.vdot(v[rows], v[rows])) for rows in _runs(v)])
+    if len(v) <= MAX_ROWS:
+        return float(np.vdot(v, v))
+    return sum(float(np.vdot(v[rows], v[rows])) for rows in _runs(v))
 
 
 def column_squares(X: np.ndarray) -> np.ndarray:

@@ -37,8 +37,8 @@ def centred(X: np.ndarray, y: np.ndarray, w: np.ndarray | None, intercept: bool)
     centre = np.zeros(intercept + X.shape[1] + 1)
     if intercept:
         rows = slice(None, None, len(y) // SAMPLE_ROWS + 1)
-        share = np.ones(len(y[rows])) if w is None else w[rows]
-        share = share / share.sum()
+        sample = y[rows] - y[0]  # So that a constant is exactly its own mean.
+        share = np.full(len(sample), 1 / len(sample)) if w is None else w[rows] / w[rows].sum()
         centre[1:-1] = share @ X[rows]
-        centre[-1] = y[0] + share @ (y[rows] - y[0])  # So a constant is exactly its own mean.
+        centre[-1] = y[0] + share @ sample
     return Problem(X, y, w, intercept, centre)
