@@ -19,27 +19,26 @@ Steps = Callable[[Inputs], Call]
 
 def labelled_product(d: Inputs) -> Call:
     coef = np.ones(d.X.shape[1])
-    return lambda: pd.Series(np.asarray(d.X, dtype=float) @ coef, copy=False)
+    return lambda: pd.Series(d.matrix() @ coef, copy=False)
 
 
 def leverages(d: Inputs) -> Call:
     T = np.triu(np.ones((d.X.shape[1],) * 2))
 
     def call() -> object:
-        X = np.asarray(d.X, dtype=float)
+        X = d.matrix()
         blocks = (X[start : start + 2048] @ T for start in range(0, len(X), 2048))
         return X @ T[0], [np.einsum("ij,ij->i", Q, Q) for Q in blocks]
 
     return call
 
 
-def copy_and_gram(X: np.ndarray) -> object:
-    copy = np.array(X, dtype=float)
-    return copy.T @ copy
-
-
 def own_gram(d: Inputs) -> Call:
-    return partial(copy_and_gram, d.X)
+    def call() -> object:
+        X = d.matrix().copy() if d.interface == "array" else d.matrix()
+        return X.T @ X
+
+    return call
 
 
 def fit_alone(d: Inputs) -> Call:
@@ -55,7 +54,7 @@ def ceiling(job: str, steps: Steps, interface: str, n: int) -> Contest:
 def large_fit() -> Contest:
     """The least that a fit which keeps its own X must do, beside X'X alone."""
     X = np.random.default_rng(0).normal(size=(1_000_000, 50))
-    return partial(copy_and_gram, X), fitting.fits(*X.shape)[1]
+    return lambda: (copy := X.copy()).T @ copy, fitting.fits(*X.shape)[1]
 
 
 def cases() -> Iterator[Case]:
@@ -65,7 +64,9 @@ def cases() -> Iterator[Case]:
         ("predict", labelled_product, "X @ b in a Series", "DataFrame", 300_000),
         ("interval", leverages, "X @ b and the row lengths of X @ T", "array", 300_000),
         ("interval", leverages, "X @ b and the row lengths of X @ T", "DataFrame", 300_000),
+        ("lasso_path", own_gram, "a copy of X and X'X", "array", 300_000),
         ("lasso_path", own_gram, "a copy of X and X'X", "DataFrame", 300_000),
+        ("lasso_path", own_gram, "get_dummies and X'X", "formula", 300_000),
         ("durbin_watson", fit_alone, "the fit alone", "DataFrame", 300),
     ]:
         name = f"{job}, {n:,} rows, {interface}: {words}"

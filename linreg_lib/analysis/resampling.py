@@ -125,23 +125,23 @@ def _pairs(fit: Fit, Q: np.ndarray, e: np.ndarray) -> Sampler:
     n, k = Q.shape
     codes = fit.design.groups[0] if fit.design.groups else slice(None)
     G = int(fit.design.groups[0].max()) + 1 if fit.design.groups else n
-    i, j = np.tri(k, dtype=bool).nonzero()
-    row_scores = Q * e[:, None]
+    A = np.vstack([Q.T, e / fit.sigma]).T  # Its Gram matrix holds both sides of the equations.
+    i, j = np.tri(k + 1, dtype=bool).nonzero()
     products = None
     if n * len(i) <= PRODUCT_CELLS:  # A Gram matrix is a sum of these, weighted by the counts.
-        products = Q.T[i]
+        products = A.T[i]
         for product, column in zip(products, j, strict=True):
-            product *= Q[:, column]
+            product *= A[:, column]
     else:
-        Q = np.ascontiguousarray(Q)  # Whole rows will be picked from it.
+        A = np.ascontiguousarray(A)  # Whole rows will be picked from it.
 
     def sample(rng: np.random.Generator, size: int) -> np.ndarray:
-        counts, grams = _draw_counts(rng, size, G)[:, codes], np.empty((k, k, size))
+        counts, grams = _draw_counts(rng, size, G)[:, codes], np.empty((k + 1, k + 1, size))
         if products is None:
-            grams.T[:] = [_counted_gram(Q, row) for row in counts]
+            grams.T[:] = [_counted_gram(A, row) for row in counts]
         else:
             grams[i, j] = grams[j, i] = (counts @ products.T).T
-        return _solve_each(grams, counts @ row_scores, fit.solution.to_coef)
+        return _solve_each(grams[:k, :k], grams[k, :k].T, fit.solution.to_coef) * fit.sigma
 
     return sample
 
@@ -157,9 +157,9 @@ def _draw_counts(rng: np.random.Generator, size: int, G: int) -> np.ndarray:
     return counts.astype(float)
 
 
-def _counted_gram(Q: np.ndarray, counts: np.ndarray) -> np.ndarray:
+def _counted_gram(A: np.ndarray, counts: np.ndarray) -> np.ndarray:
     drawn = np.flatnonzero(counts)
-    rows = Q[drawn]
+    rows = A[drawn]
     rows *= np.sqrt(counts[drawn])[:, None]
     return rows.T @ rows
 
