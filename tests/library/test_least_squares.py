@@ -114,6 +114,16 @@ def test_only_hard_problems_pay_for_extra_precision(kind, precise, monkeypatch):
     assert bool(calls) is precise
 
 
+def test_one_plain_correction_gives_weak_coefficients_their_digits(monkeypatch):
+    X, y, _ = sample(10, n=100_000, p=6)
+    y = y - X[:, 1:].sum(axis=1) + 0.003 * X[:, 1:].sum(axis=1) + 5 * X[:, 0] + 1
+    with monkeypatch.context() as patch:
+        patch.delattr("linreg_lib.solvers.least_squares.precise_residuals")
+        plain = least_squares(X, y)
+    monkeypatch.setattr("linreg_lib.solvers.least_squares.EASY_ERROR", 0)
+    assert_allclose(plain.coef, least_squares(X, y).coef, rtol=2e-14)
+
+
 @pytest.mark.parametrize("order", [np.sort, np.random.default_rng(0).permutation])
 @pytest.mark.parametrize("size", [500, 4000, 100_000])
 def test_a_small_difference_between_two_groups_keeps_its_digits(size, order):

@@ -180,6 +180,15 @@ def test_every_row_of_an_elastic_net_path_is_optimal(kind, n, p, seed):
         assert_optimal(X, y, coef, penalty, 0.5)
 
 
+def test_an_elastic_net_path_is_solved_afresh_only_where_a_sign_changes(monkeypatch):
+    calls, descend = [], active_set._descend
+    monkeypatch.setattr(active_set, "_descend", lambda *a: calls.append(a) or descend(*a))
+    X, y, _ = sample()
+    rows = active_set.solve_sparse(scaled(X)[0], y - y.mean(), np.geomspace(900, 0.1, 100), 0.5)
+    changes = np.diff(np.sign(rows), axis=0).any(axis=1).sum()
+    assert len(rows) == 100 and len(calls) <= changes + 1
+
+
 def test_a_spoilt_path_is_mended_and_a_failure_is_raised(monkeypatch):
     X, y, _ = sample()
     right, follow = lr.lasso(X, y, penalty=0.1).coef, active_set.follow_path
