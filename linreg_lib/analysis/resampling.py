@@ -20,9 +20,10 @@ from linreg_lib.models.geometry import leverage, unit_rows
 from linreg_lib.models.results import bounds, labels
 
 CACHE_CELLS = 2**17  # numbers that stay in the cache while they are worked on
-PRODUCT_CELLS = 2**25  # the most products of pairs of columns worth keeping: 256 MB
+COUNT_CELLS = 2**25  # the most counts to hold at once: 32 MB
 RESULT_CELLS = 10**8  # the most draws times coefficients: 800 MB
 FEW_COEFFICIENTS = 16  # up to here, NumPy inverts a batch of Gram matrices faster than LAPACK
+MANY_COEFFICIENTS = 64  # beyond here, it is quicker to form each Gram matrix on its own
 LONG_JOB = 3e8  # rows resampled in a few seconds, above which a progress bar is shown
 
 # Given a generator and a number of draws, a sampler returns their changes in the coefficients.
@@ -103,8 +104,8 @@ def bootstrap(fit: Fit, draws: int = 2000, kind: str = "pairs", seed: int = 0) -
     sampler = _SAMPLERS[kind](fit, Q, e)
     cells = max(fit.n, fit.k**2)
     batch = max(1, CACHE_CELLS // cells)
-    if kind == "pairs":  # Each batch reads all the products, so it pays to share them out.
-        batch = max(batch, min(32, PRODUCT_CELLS // 4 // cells))
+    if kind == "pairs":  # Each batch multiplies the columns afresh, so it pays to share that.
+        batch = max(batch, min(128, COUNT_CELLS // max(fit.n, 32 * fit.k**2)))
     is_long = draws * fit.n * (1 + fit.k**2 / 100 * (kind == "pairs")) > LONG_JOB
     values = np.empty((draws, fit.k))
     for start in range(0, draws, batch):
@@ -122,25 +123,20 @@ def bootstrap(fit: Fit, draws: int = 2000, kind: str = "pairs", seed: int = 0) -
 
 def _pairs(fit: Fit, Q: np.ndarray, e: np.ndarray) -> Sampler:
     """A resample is a weighted fit, whose weights count how often each row was drawn."""
-    n, k = Q.shape
-    codes = fit.design.groups[0] if fit.design.groups else slice(None)
-    G = int(fit.design.groups[0].max()) + 1 if fit.design.groups else n
+    k, groups = fit.k, fit.design.groups
+    G = int(groups[0].max()) + 1 if groups else fit.n
     A = np.vstack([Q.T, e / fit.sigma]).T  # Its Gram matrix holds both sides of the equations.
-    i, j = np.tri(k + 1, dtype=bool).nonzero()
-    products = None
-    if n * len(i) <= PRODUCT_CELLS:  # A Gram matrix is a sum of these, weighted by the counts.
-        products = A.T[i]
-        for product, column in zip(products, j, strict=True):
-            product *= A[:, column]
-    else:
+    if k > MANY_COEFFICIENTS:
         A = np.ascontiguousarray(A)  # Whole rows will be picked from it.
 
     def sample(rng: np.random.Generator, size: int) -> np.ndarray:
-        counts, grams = _draw_counts(rng, size, G)[:, codes], np.empty((k + 1, k + 1, size))
-        if products is None:
-            grams.T[:] = [_counted_gram(A, row) for row in counts]
+        counts = _draw_counts(rng, size, G)
+        if groups:
+            counts = counts.take(groups[0], axis=1)
+        if k > MANY_COEFFICIENTS:
+            grams = np.array([_counted_gram(A, row) for row in counts]).T
         else:
-            grams[i, j] = grams[j, i] = (counts @ products.T).T
+            grams = _counted_grams(A, counts)
         return _solve_each(grams[:k, :k], grams[k, :k].T, fit.solution.to_coef) * fit.sigma
 
     return sample
@@ -154,14 +150,28 @@ def _draw_counts(rng: np.random.Generator, size: int, G: int) -> np.ndarray:
         picks = rng.integers(G, size=part.shape)
         picks += G * np.arange(len(part))[:, None]  # so that one tally serves every resample
         np.add.at(part.ravel(), picks.ravel(), np.uint8(1))
-    return counts.astype(float)
+    return counts
 
 
 def _counted_gram(A: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """The Gram matrix of A, with each row repeated as often as it was drawn."""
     drawn = np.flatnonzero(counts)
     rows = A[drawn]
-    rows *= np.sqrt(counts[drawn])[:, None]
+    rows *= np.sqrt(counts[drawn], dtype=float)[:, None]
     return rows.T @ rows
+
+
+def _counted_grams(A: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """The same for a batch: each entry is a product of two columns, summed with the counts."""
+    n, width = A.shape
+    i, j = np.tri(width, dtype=bool).nonzero()
+    sums, grams = np.zeros((len(counts), len(i))), np.empty((width, width, len(counts)))
+    for rows in row_slices(n, max(256, CACHE_CELLS // max(len(i), len(counts)))):
+        products = A.T[i, rows]
+        products *= A.T[j, rows]
+        sums += counts[:, rows].astype(float) @ products.T
+    grams[i, j] = grams[j, i] = sums.T
+    return grams
 
 
 def _solve_each(grams: np.ndarray, moments: np.ndarray, T: np.ndarray) -> np.ndarray:

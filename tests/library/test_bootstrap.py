@@ -23,11 +23,11 @@ def refits(fit, draws, seed):
         yield np.where(np.diag(inverse @ X[rows]) > 1 - 1e-8, inverse @ y[rows], np.nan)
 
 
-@pytest.mark.parametrize("cells", [resampling.PRODUCT_CELLS, 0])
+@pytest.mark.parametrize("many", [resampling.MANY_COEFFICIENTS, 0])
 @pytest.mark.parametrize("cov", ["classical", lr.Cluster("firm")])
 @pytest.mark.parametrize("formula", ["y ~ x * z", "y ~ 0 + x"])
-def test_pairs_are_refits_of_resampled_rows_or_clusters(formula, cov, cells, monkeypatch):
-    monkeypatch.setattr(resampling, "PRODUCT_CELLS", cells)
+def test_pairs_are_refits_of_resampled_rows_or_clusters(formula, cov, many, monkeypatch):
+    monkeypatch.setattr(resampling, "MANY_COEFFICIENTS", many)
     fit = lr.ols(formula, DATA, "w", cov)
     boot, expected = lr.bootstrap(fit, 50, seed=3), np.array(list(refits(fit, 50, 3)))
     close(boot.draws, expected, 1e-8)
@@ -36,10 +36,10 @@ def test_pairs_are_refits_of_resampled_rows_or_clusters(formula, cov, cells, mon
 
 
 @pytest.mark.parametrize("p", [15, 16])
-def test_pairs_are_refits_by_either_way_of_inverting(p):
+def test_pairs_are_refits_over_several_blocks_by_either_way_of_inverting(p):
     rng = np.random.default_rng(0)
-    fit = lr.ols(rng.normal(size=(90, p)), rng.normal(size=90), rng.uniform(1, 2, 90))
-    close(lr.bootstrap(fit, 20).draws, list(refits(fit, 20, 0)), 1e-8)
+    fit = lr.ols(rng.normal(size=(2000, p)), rng.normal(size=2000), rng.uniform(1, 2, 2000))
+    close(lr.bootstrap(fit, 5).draws, list(refits(fit, 5, 0)), 1e-8)
 
 
 @pytest.mark.parametrize("rare", ["_first", "last"])
