@@ -17,6 +17,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("areas", nargs="*", help=f"any of {', '.join(AREAS)} (default: all)")
     parser.add_argument("-k", "--filter", default="", help="only cases with this in their name")
     parser.add_argument("--cpu", action="store_true", help="processor time, for a busy machine")
+    parser.add_argument("--seconds", type=float, default=1.5, help="least time for each target")
     parser.add_argument("--memory", action="store_true", help="also measure peak memory")
     parser.add_argument("--nist", type=Path, help="folder of NIST StRD .dat files, for accuracy")
     options = parser.parse_args()
@@ -35,7 +36,7 @@ def main() -> None:
         module = import_module(f"benchmarks.{area}")
         if hasattr(module, "cases"):
             cases = (case for case in module.cases() if options.filter in case.name)
-            rows = (measure(case, options.clock, options.memory) for case in cases)
+            rows = (measure(case, options.clock, options.seconds, options.memory) for case in cases)
             print_table(area.capitalize(), rows)
         if hasattr(module, "report"):
             module.report(options)

@@ -92,4 +92,6 @@ def cases() -> Iterator[Case]:
 def report(options: Namespace) -> None:
     """Time a new process, which only the wall clock can see."""
     if options.filter in START_UP:
-        print_table("Start-up", [measure(Case(START_UP, first_fits, 2), time.perf_counter)])
+        print_table(
+            "Start-up", [measure(Case(START_UP, first_fits, 2), time.perf_counter, options.seconds)]
+        )

@@ -5,6 +5,7 @@ An area is a module of this package. It defines ``cases()``, which yields `Case`
 """
 
 import gc
+import itertools
 import math
 import sys
 import time
@@ -21,7 +22,6 @@ GRAM = "X'X"
 GRAM_AIM = 3
 TURN_SECONDS = 0.04
 REST_SECONDS = 0.11  # how long BLAS threads keep spinning after their work
-MAX_ROUNDS = 12
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ def best_times(
     """Return each call's best time. They take turns, so that a busy moment hits all alike."""
     best, start = dict.fromkeys(calls, math.inf), clock()
     gc.collect()
-    for done in range(MAX_ROUNDS):
+    for done in itertools.count():
         if done >= rounds and clock() - start > seconds:
             break
         best |= {name: min(best[name], turn(call, clock)) for name, call in calls.items()}
@@ -103,11 +103,11 @@ def verdict(met: bool) -> str:
     return "met" if met else "MISSED"
 
 
-def measure(case: Case, clock: Clock, memory: bool = False) -> dict[str, str]:
+def measure(case: Case, clock: Clock, seconds: float, memory: bool = False) -> dict[str, str]:
     """Run one case and return its row of the table."""
     ours, others = case.setup()
     calls = {OURS: ours, **others}
-    peers = best_times(calls, clock, seconds=1.5, rounds=3)
+    peers = best_times(calls, clock, seconds, rounds=3)
     spent, gram = peers.pop(OURS), peers.pop(GRAM, None)
     ratio = min(peers.values()) / spent
     row = {

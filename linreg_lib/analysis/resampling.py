@@ -102,10 +102,10 @@ def bootstrap(fit: Fit, draws: int = 2000, kind: str = "pairs", seed: int = 0) -
     Q, e = whitened(fit, "bootstrap")
     _require_supported(fit, kind, draws)
     sampler = _SAMPLERS[kind](fit, Q, e)
-    cells = max(fit.n, fit.k**2)
-    batch = max(1, CACHE_CELLS // cells)
-    if kind == "pairs":  # Each batch multiplies the columns afresh, so it pays to share that.
-        batch = max(batch, min(128, COUNT_CELLS // max(fit.n, 32 * fit.k**2)))
+    batch = max(1, CACHE_CELLS // max(fit.n, fit.k**2))
+    if kind == "pairs":  # Each batch multiplies the columns afresh, and a count takes only a byte.
+        cached = CACHE_CELLS // max(fit.n // 8, fit.k**2)
+        batch = max(1, cached, min(128, COUNT_CELLS // max(fit.n, 32 * fit.k**2)))
     is_long = draws * fit.n * (1 + fit.k**2 / 100 * (kind == "pairs")) > LONG_JOB
     values = np.empty((draws, fit.k))
     for start in range(0, draws, batch):
@@ -145,11 +145,13 @@ def _pairs(fit: Fit, Q: np.ndarray, e: np.ndarray) -> Sampler:
 def _draw_counts(rng: np.random.Generator, size: int, G: int) -> np.ndarray:
     """Count how often each of G units is drawn, with a row for each resample."""
     counts = np.zeros((size, G), dtype=np.uint8)  # To pass 255 has a chance below 1e-500.
-    for draws in row_slices(size, 1 + CACHE_CELLS // 4 // G):
-        part = counts[draws]
-        picks = rng.integers(G, size=part.shape)
-        picks += G * np.arange(len(part))[:, None]  # so that one tally serves every resample
-        np.add.at(part.ravel(), picks.ravel(), np.uint8(1))
+    # One tally serves several resamples, if each one's picks are moved to its own row.
+    offsets = np.repeat(G * np.arange(min(size, 1 + CACHE_CELLS // 8 // G)), G)
+    for cells in row_slices(counts.size, len(offsets)):
+        tally = counts.ravel()[cells]
+        picks = rng.integers(G, size=len(tally))
+        picks += offsets[: len(tally)]
+        np.add.at(tally, picks, np.uint8(1))
     return counts
 
 
@@ -166,10 +168,11 @@ def _counted_grams(A: np.ndarray, counts: np.ndarray) -> np.ndarray:
     n, width = A.shape
     i, j = np.tri(width, dtype=bool).nonzero()
     sums, grams = np.zeros((len(counts), len(i))), np.empty((width, width, len(counts)))
-    for rows in row_slices(n, max(256, CACHE_CELLS // max(len(i), len(counts)))):
+    for rows in row_slices(n, max(256, CACHE_CELLS // max(len(i), 128))):
         products = A.T[i, rows]
         products *= A.T[j, rows]
-        sums += counts[:, rows].astype(float) @ products.T
+        for draws in row_slices(len(counts), CACHE_CELLS // products.shape[1]):
+            sums[draws] += counts[draws, rows].astype(float) @ products.T
     grams[i, j] = grams[j, i] = sums.T
     return grams
 
