@@ -112,12 +112,12 @@ def test_memory_does_not_grow_with_rows_times_draws(kind):
 
 def test_only_a_long_job_shows_progress(capsys, monkeypatch):
     fit = lr.ols("y ~ x", DATA)
-    lr.bootstrap(fit, 10_000)
+    lr.bootstrap(fit, 100_000)
     assert capsys.readouterr().err == ""
     monkeypatch.setattr(resampling, "LONG_JOB", 0)
-    lr.bootstrap(fit, 10_000)
+    lr.bootstrap(fit, 100_000)
     progress = capsys.readouterr().err
-    assert progress.count("\r") > 1 and progress.endswith("#] 10000/10000\n")
+    assert progress.count("\r") > 1 and progress.endswith("#] 100000/100000\n")
 
 
 @pytest.mark.parametrize(
