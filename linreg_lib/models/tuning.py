@@ -73,7 +73,8 @@ class Tuning:
         if self.l1_ratio == 0:
             return (decompose(fold) if fold else self.spectrum).solve(penalties)
         problem = fold or self.problem
-        rows = solve_sparse(problem.Z, problem.y, penalties, self.l1_ratio)
+        path = None if fold else vars(self).get("knots")  # found already if the grid needed them
+        rows = solve_sparse(problem.Z, problem.y, penalties, self.l1_ratio, path)
         if len(rows) < len(penalties) and (self.candidates is not None or not len(rows)):
             raise DataError(
                 f"At a penalty of {penalties[len(rows)]:.3g} the columns are too nearly dependent "

@@ -23,13 +23,22 @@ class _NotOptimal(ArithmeticError):
 
 
 def solve_sparse(
-    Z: np.ndarray, y: np.ndarray, penalties: np.ndarray, l1_ratio: float
+    Z: np.ndarray,
+    y: np.ndarray,
+    penalties: np.ndarray,
+    l1_ratio: float,
+    path: tuple[np.ndarray, np.ndarray] | None = None,
 ) -> np.ndarray:
-    """The solutions at falling penalties, one to a row, ending before any that fails the test."""
+    """The solutions at falling penalties, one to a row, ending before any that fails the test.
+
+    ``path`` is the result of `exact_path`, if that is already known.
+    """
     if not Z.shape[1]:
         return np.zeros((len(penalties), 0))
     if l1_ratio == 1:
-        rows = interpolate(*follow_path(Z, y, penalties[-1]), penalties)
+        if path is None or path[0].min(initial=np.inf) > penalties[-1]:
+            path = follow_path(Z, y, penalties[-1])
+        rows = interpolate(*path, penalties)
         return _mend(Z, y, penalties, rows, list(_failures(Z, y, penalties, rows)))
     # The elastic net's path is curved, so each solution starts from the one before. Where they
     # are far apart, unreported ones in between keep the active set from swinging wildly.
