@@ -74,7 +74,8 @@ def compare(small: Fit, big: Fit) -> TestResult:
     Q, _ = whitened(big, "compare")
     Q_small = orthonormal_design(small.design, small.solution)[order]
     inside = Q.T @ Q_small
-    if column_squares(Q_small - (inside.T @ Q.T).T).max() > 1e-12:
+    outside = Q_small - (inside.T @ Q.T).T  # Q @ inside, but stored by columns like Q_small
+    if column_squares(outside).max() > 1e-12:
         raise DataError(
             "The models are not nested: the bigger cannot reproduce every column of the smaller. "
             "Add the missing terms to it, or compare them by AIC or lr.cross_validate."
@@ -150,9 +151,8 @@ def _matching_rows(small: Fit, big: Fit) -> slice | np.ndarray:
             f"The fits have different responses ({a.response} and {b.response}). Fit both to the "
             "same values; to test a restriction such as a slope of 1, use lr.wald."
         )
-    ratio = (1.0 if a.weights is None else a.weights[order]) / (
-        1.0 if b.weights is None else b.weights
-    )
-    if np.ptp(np.log(ratio)) > 1e-12:
+    w_a = 1.0 if a.weights is None else a.weights[order]
+    w_b = 1.0 if b.weights is None else b.weights
+    if np.ptp(np.log(w_a / w_b)) > 1e-12:
         raise DataError("The fits have different weights. Give both the same weights=.")
     return order

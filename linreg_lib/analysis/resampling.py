@@ -102,10 +102,7 @@ def bootstrap(fit: Fit, draws: int = 2000, kind: str = "pairs", seed: int = 0) -
     Q, e = whitened(fit, "bootstrap")
     _require_supported(fit, kind, draws)
     sampler = _SAMPLERS[kind](fit, Q, e)
-    batch = max(1, CACHE_CELLS // max(fit.n, fit.k**2))
-    if kind == "pairs":  # Each batch multiplies the columns afresh, and a count takes only a byte.
-        cached = CACHE_CELLS // max(fit.n // 8, fit.k**2)
-        batch = max(1, cached, min(128, COUNT_CELLS // max(fit.n, 32 * fit.k**2)))
+    batch = _batch_size(kind, fit.n, fit.k)
     is_long = draws * fit.n * (1 + fit.k**2 / 100 * (kind == "pairs")) > LONG_JOB
     values = np.empty((draws, fit.k))
     for start in range(0, draws, batch):
@@ -119,6 +116,16 @@ def bootstrap(fit: Fit, draws: int = 2000, kind: str = "pairs", seed: int = 0) -
     dependent = fit.design.groups or isinstance(fit.covariance.kind, HAC)
     name = f"{kind.title()} bootstrap" + f", {fit.cov_name}" * bool(dependent)
     return Bootstrap(name, values, fit.design.names)
+
+
+def _batch_size(kind: str, n: int, k: int) -> int:
+    """How many draws to make at once."""
+    if kind != "pairs":
+        return max(1, CACHE_CELLS // max(n, k**2))
+    # A count takes only a byte. Each batch multiplies the columns afresh, so it pays to go
+    # beyond the cache for up to 128 draws.
+    cached = CACHE_CELLS // max(n // 8, k**2)
+    return max(1, cached, min(128, COUNT_CELLS // max(n, 32 * k**2)))
 
 
 def _pairs(fit: Fit, Q: np.ndarray, e: np.ndarray) -> Sampler:

@@ -94,8 +94,10 @@ def durbin_watson(fit: Fit) -> TestResult:
     # of MA and (MA)^2, for M = I - QQ', and these reduce to products with the n x k matrix Q.
     DQ = Q[1:] - Q[:-1]
     QAQ = gram(DQ)
-    AQ_squared = 2 * (QAQ.trace() - np.vecdot(DQ[1:].T, DQ[:-1].T).sum())
-    trace = 2 * (n - 1) - np.trace(QAQ)
+    DQ_squared = QAQ.trace()
+    # AQ takes differences of DQ's rows, so its squares are theirs, twice, less the cross terms.
+    AQ_squared = 2 * (DQ_squared - np.vecdot(DQ[1:].T, DQ[:-1].T).sum())
+    trace = 2 * (n - 1) - DQ_squared
     trace_of_square = 2 * (3 * n - 4) - 2 * AQ_squared + np.sum(QAQ**2)
     mean = trace / df
     variance = 2 * (trace_of_square - trace * mean) / (df * (df + 2))

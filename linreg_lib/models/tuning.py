@@ -29,14 +29,9 @@ class Tuning:
     seed: int = 0
 
     @cached_property
-    def weights(self) -> np.ndarray:
-        w = self.design.weights
-        return np.full(len(self.design.y), 1.0) if w is None else w / w.max()
-
-    @cached_property
     def moments(self) -> Moments:
         d = self.design
-        w = None if d.weights is None else self.weights
+        w = None if d.weights is None else d.weights / d.weights.max()
         return Moments(centred(d.X, d.y, w, d.intercept), self.standardize)
 
     @cached_property
@@ -132,7 +127,7 @@ class Tuning:
         if len(d.y) <= rank + d.intercept:
             return 1.0
         resid = d.y - linear_predictor(d, self.coefficients(b)[0], d.X)
-        mean_square = self.weights @ resid**2 / self.weights.sum()
+        mean_square = self.moments.weights @ resid**2 / self.moments.total
         return min(float(np.sqrt(mean_square) / self.problem.y_spread), 1.0)
 
     @cached_property
@@ -152,7 +147,7 @@ class Tuning:
         return pool(np.array([e[:reach] for e in errors]), np.array(sizes))
 
     def _leave_one_out(self) -> tuple[np.ndarray, np.ndarray]:
-        share = self.weights / self.weights.sum()
+        share = self.moments.weights / self.moments.total
         mean, square = np.zeros((2, len(self.grid)))
         spectrum = self.spectrum
         if self.problem.shortened:
