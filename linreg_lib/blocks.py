@@ -18,21 +18,21 @@ def row_slices(n: int, height: int | None = None) -> list[slice]:
 
 
 def row_blocks(
-    X: np.ndarray, y: Any, intercept: bool, centre: np.ndarray, w: np.ndarray | None = None
+    X: np.ndarray, y: Any, intercept: bool, centre: np.ndarray, w: Any = None, height: int = 0
 ) -> Iterator[tuple[slice, np.ndarray]]:
     """Yield the rows of each block, and ``sqrt(w) * ([1, X, y] - centre)`` there; y may be None.
 
     All blocks share the same memory, since fresh memory costs more than the arithmetic.
     """
     n, p = X.shape
-    memory = np.empty((min(n, BLOCK_ROWS), len(centre)), order="F")
+    memory = np.empty((min(n, height := max(height, BLOCK_ROWS)), len(centre)), order="F")
     columns = slice(intercept, intercept + p)
-    for rows in row_slices(n):
+    for rows in row_slices(n, height):
         block = memory[: n - rows.start]
         block[:, :intercept] = 1.0
         np.subtract(X[rows].T, centre[columns, None], out=block.T[columns])
         if y is not None:
-            block[:, -1] = y[rows] - centre[-1]
+            np.subtract(y[rows], centre[-1], out=block[:, -1])
         if w is not None:
             block *= np.sqrt(w[rows, None])
         yield rows, block
@@ -41,7 +41,6 @@ def row_blocks(
 def own_copy(X: np.ndarray) -> np.ndarray:
     """Return a copy of X that keeps each column together, as the blocks do."""
     copy = np.empty(X.shape, order="F")
-    height = len(X) if X.flags.f_contiguous else 512 + 2**15 // (X.shape[1] + 1)
-    for rows in row_slices(len(X), height):
+    for rows in row_slices(len(X)):
         copy[rows] = X[rows]
     return copy

@@ -22,9 +22,12 @@ def read_only(value: Any) -> Any:
         value = value.view()
         value.setflags(write=False)
     elif type(value) is dict:
-        value = _Dict(zip(value, map(read_only, value.values()), strict=True))
-    elif type(value) in (list, tuple):
-        value = (_List if type(value) is list else tuple)(map(read_only, value))
+        editable = (np.ndarray, list)
+        value = _Dict(value | {k: read_only(v) for k, v in value.items() if type(v) in editable})
+    elif type(value) is list:  # of names or positions
+        value = _List(value)
+    elif type(value) is tuple:
+        value = tuple(map(read_only, value))
     return value
 
 

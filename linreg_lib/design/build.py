@@ -19,7 +19,6 @@ from linreg_lib.design.tables import UNNAMED, as_matrix, as_table, has_names, ro
 def build_design(
     model: Any,
     data: Any,
-    *,
     weights: Any = None,
     intercept: bool = True,
     groups: Sequence[Any] = (),
@@ -62,7 +61,7 @@ def build_design(
     if has_names(model):
         _check_no_twin(design)
     _check_names(design, model if by_formula else "")
-    return design
+    return design.without_singletons()
 
 
 def _from_arrays(frame: pd.DataFrame, y: Any, options: Options) -> dict[str, Any]:
@@ -88,10 +87,10 @@ def _from_arrays(frame: pd.DataFrame, y: Any, options: Options) -> dict[str, Any
         "response": response,
         "intercept": intercept,
         "names": ["Intercept"] * intercept + names,
-        "terms": {name: [j + intercept] for j, name in enumerate(names)},
+        "terms": {name: range(j, j + 1) for j, name in enumerate(names, intercept)},
         "precision": np.array([rounding(dtype) for dtype in frame.dtypes]),
-        "factors": {name: (name,) for name in names},
-        "uses": {name: [name] for name in names},
+        "factors": (itself := {name: (name,) for name in names}),
+        "uses": itself,
     }
 
 

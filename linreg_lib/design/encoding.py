@@ -5,7 +5,9 @@ a level, so that the matrix has full rank, and multiplies them out.
 """
 
 import math
+from collections import Counter
 from collections.abc import Callable
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -144,14 +146,13 @@ class Encoder:
 
     def describe(self, intercept: bool) -> dict[str, Any]:
         """The fields of a `Design` that say what the columns are."""
-        uses = {t: list(dict.fromkeys(v for f in t for v in f.variables)) for t in self.terms}
-        terms: dict[str, list[int]] = {label_of(term): [] for term in self.terms}
-        for j, term in enumerate(self.owners):
-            terms[label_of(term)].append(j + intercept)
+        uses = {t: tuple(dict.fromkeys(v for f in t for v in f.variables)) for t in self.terms}
+        widths = Counter(self.owners)
+        spans = pairwise(accumulate(map(widths.__getitem__, self.terms), initial=int(intercept)))
         return {
             "intercept": intercept,
             "names": ["Intercept"] * intercept + self.names,
-            "terms": terms,
+            "terms": {label_of(t): range(*at) for t, at in zip(self.terms, spans, strict=True)},
             "precision": np.array([max(self.precision[f] for f in t) for t in self.owners]),
             "factors": {label_of(t): tuple(factor.label for factor in t) for t in self.terms},
             "uses": {label_of(term): uses[term] for term in self.terms},

@@ -57,6 +57,8 @@ class Design(Frozen):
         For each factor after ``|``, the rows' codes and the levels that they stand for.
     endogenous, instruments, instrument_names
         From ``[x ~ z]``: the positions of x's columns among ``names``, and z's columns.
+    singletons
+        How many of the dropped rows were alone in a level of an absorbed factor.
     """
 
     X: np.ndarray
@@ -64,7 +66,7 @@ class Design(Frozen):
     weights: np.ndarray | None
     intercept: bool
     names: list[str]
-    terms: dict[str, list[int]]
+    terms: dict[str, range]
     response: str
     precision: np.ndarray
     rows: pd.Index
@@ -73,7 +75,7 @@ class Design(Frozen):
     periods: np.ndarray
     dated: bool
     factors: dict[str, tuple[str, ...]]
-    uses: dict[str, list[str]]
+    uses: dict[str, tuple[str, ...]]
     references: dict[str, Any] = field(default_factory=dict)
     levels: dict[str, list[Any]] = field(default_factory=dict)
     offset: np.ndarray | None = None
@@ -82,10 +84,10 @@ class Design(Frozen):
     endogenous: list[int] = field(default_factory=list)
     instruments: np.ndarray | None = None
     instrument_names: list[str] = field(default_factory=list)
+    singletons: int = 0
     _encoders: "dict[str, Encoder]" = field(default_factory=dict)  # of "X", "y" and "offset"
     _absorbed_columns: dict[str, list[str]] = field(default_factory=dict)
-    _columns: Columns = field(default_factory=dict)  # the variables, as first read...
-    _taken: Any = None  # ...and which of their rows these are, after `take`
+    _columns: Columns = field(default_factory=dict)  # the variables that X does not hold as such
     _named: bool = True  # whether the predictors came with names
 
     def __repr__(self) -> str:
@@ -118,8 +120,10 @@ class Design(Frozen):
         return np.column_stack([np.ones(len(X)), X]) if self.intercept else X
 
     def _columns_at(self, rows: Any) -> Columns:
-        rows = rows if self._taken is None else self._taken[rows]
-        return {name: column[rows] for name, column in self._columns.items()}
+        main, offset = self._encoders["X"], self._encoders["offset"]
+        plain = {v: self.X[:, self.terms[v][0] - self.intercept] for v in main.plain}
+        columns = plain | self._columns
+        return {name: columns[name][rows] for name in main.types | offset.types}
 
     def take(self, rows: Any) -> "Design":
         """Some rows, by position or by a mask, perhaps repeated. Nothing is learnt afresh."""
@@ -135,8 +139,27 @@ class Design(Frozen):
             groups=tuple(renumber(codes[rows])[0] for codes in self.groups),
             absorbed={name: codes for name, (codes, _) in absorbed.items()},
             absorbed_levels={k: v[absorbed[k][1]] for k, v in self.absorbed_levels.items()},
-            _taken=rows if self._taken is None else self._taken[rows],
+            _columns={name: column[rows] for name, column in self._columns.items()},
         )
+
+    def without_singletons(self) -> "Design":
+        """Leave out each row that is alone in a level of an absorbed factor: it fits exactly."""
+        kept = np.ones(len(self.y), dtype=bool)
+        factors = [(codes, np.bincount(codes)) for codes in self.absorbed.values()]
+        while any(1 in counts for _, counts in factors):  # one that goes may leave another alone
+            alone = kept & np.any([(counts == 1)[codes] for codes, counts in factors], axis=0)
+            kept &= ~alone
+            for codes, counts in factors:
+                np.subtract.at(counts, codes[alone], 1)
+        if not kept.any():
+            raise DataError(
+                f"The effects of {listing(list(self.absorbed))} fit every row exactly. "
+                "Absorb only factors whose levels each have several rows."
+            )
+        if kept.all():
+            return self
+        gone = self.rows[np.flatnonzero(~kept)]
+        return replace(self.take(kept), dropped=self.dropped.append(gone), singletons=len(gone))
 
     def encode(self, new: Any) -> tuple[np.ndarray, pd.Index]:
         """New rows as columns like X's, wholly NaN where an input is missing; and their labels."""
@@ -184,7 +207,7 @@ class Design(Frozen):
         """The offset of new rows: 0 if the model has none."""
         if not self.has_formula:
             return np.zeros(len(self._arrange(new)))
-        frame = as_table(new, list(self._columns))
+        frame = as_table(new, list(self._encoders["X"].types | self._encoders["offset"].types))
         return self._encoders["offset"].read(frame)[0].sum(axis=1)
 
     def encode_absorbed(self, new: Any) -> dict[str, np.ndarray]:

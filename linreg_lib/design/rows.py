@@ -172,7 +172,7 @@ def check_table(frame: pd.DataFrame) -> None:
         raise DataError("The data have no rows. Check the filter or the file that made them.")
     if any(index.names) or frame.empty or UNNAMED.fullmatch(frame.columns[-1]):
         return
-    if frame.iloc[:, -1].count():
+    if frame.iloc[:1, -1].count() or frame.iloc[:, -1].count():  # the first cell usually settles it
         return
     message = (
         f"The last column, {quote(frame.columns[-1])}, is empty, so the columns may have "
@@ -230,5 +230,6 @@ def _is_largest(numeric: list[np.ndarray], row: int) -> bool:
 def _is_sum(column: np.ndarray, row: int, tolerance: float, fewest: int) -> bool:
     """Whether one value is the sum of at least ``fewest`` others, which may have been rounded."""
     with np.errstate(all="ignore"):
-        rest = column.sum(dtype=float, where=column == column) - column[row]
+        total = column.sum(dtype=float)
+        rest = (np.nansum(column, dtype=float) if np.isnan(total) else total) - column[row]
         return bool(abs(rest / column[row] - 1) < tolerance and np.count_nonzero(column) > fewest)

@@ -73,15 +73,13 @@ def _assemble(formula: Formula, frame: pd.DataFrame, options: Options) -> dict[s
         start = sum(term in formula.terms for term in first.owners)
         fields |= {"instruments": Z[:, start:].copy("F"), "instrument_names": first.names[start:]}
         fields["endogenous"] = [j for t in formula.endogenous for j in fields["terms"][label_of(t)]]
-    # A variable that is a column of X as it stands is not stored twice.
-    plain = {v: fields["X"][:, fields["terms"][v][0] - intercept] for v in main.plain}
-    variables = main.types | encoders["offset"].types
+    others = (main.types | encoders["offset"].types).keys() - main.plain
     return fields | {
         "absorbed": {name: labels.codes.astype(np.intp) for name, labels in effects.items()},
         "absorbed_levels": {name: labels.categories for name, labels in effects.items()},
         "_absorbed_columns": absorbed,
         "_encoders": encoders,
-        "_columns": {v: plain[v] if v in plain else columns[v].copy() for v in variables},
+        "_columns": {name: columns[name].copy() for name in others},
     }
 
 

@@ -259,7 +259,7 @@ class Estimate:
 
     def refit(self, design: Design, cov: Any = None) -> Self:
         """Apply the same estimator, without warnings, to another design, such as a resample."""
-        return self.estimator(design, cov=self.covariance.kind if cov is None else cov)
+        return self.estimator(design.without_singletons(), cov=cov or self.covariance.kind)
 
     def same_errors(self, other: "Estimate", order: Any = slice(None)) -> bool:
         """Whether two fits use one kind of covariance; ``order`` lines our rows up with theirs."""

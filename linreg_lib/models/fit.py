@@ -17,7 +17,10 @@ from linreg_lib.solvers.least_squares import least_squares
 class LinearEstimate(Estimate):
     """An `Estimate` of ``y = X beta + error``, whose fit is measured by sums of squares."""
 
-    singletons: int  # How many rows were left out for being alone in a level of an absorbed factor.
+    @property
+    def singletons(self) -> int:
+        """How many rows were left out for being alone in a level of an absorbed factor."""
+        return self.design.singletons
 
     @property
     def rss(self) -> float:

@@ -62,10 +62,7 @@ def glm(
     0  0.75   0.29   0.96
     """
     kind, parts = read_kind(cov), ("offset",)
-    groups, tall = kind.groups, aliased != "drop"
-    design = build_design(
-        model, data, weights=weights, intercept=intercept, groups=groups, accepts=parts, tall=tall
-    )
+    design = build_design(model, data, weights, intercept, kind.groups, parts, aliased != "drop")
     _check_range(design, read_family(family, link))
     if family != "quasipoisson" and not isinstance(kind, Sandwich) and not _counted(design, family):
         raise DataError(

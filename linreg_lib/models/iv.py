@@ -48,17 +48,15 @@ def iv(
     -1.08 0.32
     """
     kind, parts = read_kind(cov), ("offset", "absorbed", "instruments")
-    design = build_design(
-        model, data, weights=weights, groups=kind.groups, accepts=parts, tall=aliased != "drop"
-    )
+    design = build_design(model, data, weights, True, kind.groups, parts, aliased != "drop")
     if design.instruments is None:
         raise DataError("lr.iv needs instruments, as in 'y ~ controls + [x ~ instruments]'.")
     return fit_iv(design, kind, aliased)._announced()
 
 
-def fit_iv(given: Design, cov: Any = "classical", aliased: str = "refuse") -> "IVFit":
+def fit_iv(design: Design, cov: Any = "classical", aliased: str = "refuse") -> "IVFit":
     """Run both stages, and take the covariance from the second, with the real residuals."""
-    design, kind, m = solving.without_singletons(given), read_kind(cov), len(given.endogenous)
+    kind, m = read_kind(cov), len(design.endogenous)
     x = design.X[:, -m:]
     V = np.column_stack([solving.solve(_on_instruments(design, c), aliased).resid for c in x.T])
     noise = solving.relative_noise(x, x - V, design.precision[-m:])
@@ -79,8 +77,7 @@ def fit_iv(given: Design, cov: Any = "classical", aliased: str = "refuse") -> "I
         lost = plain.to_coef @ blind_directions(plain, plain.orthonormal(), kind.units(design))
         lost = np.linalg.qr(linalg.solve_triangular(second.to_coef[second.kept], lost[second.kept]))
         covariance = replace(covariance, blind=np.hstack([covariance.blind, lost.Q]))
-    estimator, singletons = partial(fit_iv, aliased=aliased), len(given.y) - len(design.y)
-    return IVFit(design, solution, covariance, estimator, singletons)
+    return IVFit(design, solution, covariance, partial(fit_iv, aliased=aliased))
 
 
 @dataclass(frozen=True, eq=False, repr=False)

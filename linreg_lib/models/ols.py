@@ -6,7 +6,7 @@ from typing import Any
 from linreg_lib.design import Design, build_design
 from linreg_lib.models.fit import Fit
 from linreg_lib.models.sandwich import HAC, Cluster, read_kind
-from linreg_lib.models.solving import solve, without_singletons
+from linreg_lib.models.solving import solve
 
 
 def ols(
@@ -68,17 +68,12 @@ def ols(
     x          1.99 0.0597216
     """
     kind, parts = read_kind(cov), ("offset", "absorbed")
-    groups, tall = kind.groups, aliased != "drop"
-    design = build_design(
-        model, data, weights=weights, intercept=intercept, groups=groups, accepts=parts, tall=tall
-    )
+    design = build_design(model, data, weights, intercept, kind.groups, parts, aliased != "drop")
     return fit_ols(design, kind, aliased)._announced()
 
 
-def fit_ols(given: Design, cov: Any = "classical", aliased: str = "refuse") -> Fit:
+def fit_ols(design: Design, cov: Any = "classical", aliased: str = "refuse") -> Fit:
     """Solve a design, and estimate the covariance of its coefficients."""
-    design = without_singletons(given)
     solution = solve(design, aliased)
     covariance = read_kind(cov).estimate(design, solution)
-    estimator, singletons = partial(fit_ols, aliased=aliased), len(given.y) - len(design.y)
-    return Fit(design, solution, covariance, estimator, singletons)
+    return Fit(design, solution, covariance, partial(fit_ols, aliased=aliased))

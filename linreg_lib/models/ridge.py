@@ -61,7 +61,8 @@ class Ridge(Tuning):
         """Unless folds were given, leave one out: row i's error is ``e_i / (1 - h_i)``."""
         if self.folds is not None:
             return super().cross_validate()
-        problem, share = self.rows.standard_form(self.rows.table()), self.rows.w / self.rows.w.sum()
+        (table,) = self.rows.blocks(slice(None), height=len(self.rows.y))
+        problem, share = self.rows.standard_form(table), self.rows.w / self.rows.w.sum()
         U, d, _ = svd(problem)
         # First e and 1 - h of least squares. It fits some rows exactly (all, in wide data), and
         # there rounding noise, measured by the lengths of U's columns, must not swamp the penalty.

@@ -32,7 +32,8 @@ def solve(design: Design, aliased: str = "refuse") -> Solution:
 
 def relative_noise(given: np.ndarray, derived: np.ndarray, precision: Any) -> np.ndarray:
     """The relative error of columns derived from others: above 1 if only rounding is left."""
-    size, spread, left = (np.sqrt(row_squares(A.T)) for A in (given, given - given[0], derived))
+    size, left = np.sqrt([row_squares(given.T), row_squares(derived.T)])
+    spread = np.array([np.linalg.norm(x - x[0]) for x in given.T])
     noise = (precision + ROUNDING) * size + ACCURACY * spread
     return noise / np.maximum(left, noise / 2 + 1e-300)
 
@@ -57,21 +58,6 @@ def with_columns(design: Design, keep: Any, extra: Any = None, names: Any = ()) 
     names = [*first, *(design.names[j + design.intercept] for j in at), *names]
     precision = np.append(design.precision[at], np.full(X.shape[1] - len(at), ROUNDING))
     return replace(design, X=X, names=names, precision=precision)
-
-
-def without_singletons(design: Design) -> Design:
-    """Leave out each row that is alone in a level of an absorbed factor, which fits it exactly."""
-    while design.absorbed:
-        alone = np.any([np.bincount(codes)[codes] == 1 for codes in design.absorbed.values()], 0)
-        if alone.all():
-            raise DataError(
-                f"The effects of {listing(list(design.absorbed))} fit every row exactly. "
-                "Absorb only factors whose levels each have several rows."
-            )
-        if not alone.any():
-            break
-        design = replace(design.take(~alone), dropped=design.dropped.append(design.rows[alone]))
-    return design
 
 
 @contextmanager

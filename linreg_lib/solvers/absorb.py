@@ -79,8 +79,10 @@ class Absorber(Frozen):
             return np.vstack([search(low, (low + high) // 2), search((low + high) // 2, high)])
 
         G = groups.max() + 1
-        few = min(G // 2, 8 + G // 64)
-        return search(0, G) if len(lost(groups < few)) or len(lost(groups >= G - few)) else Q[:0]
+        for few in np.minimum([8 + G // 512, 8 + G // 32], G // 2):
+            if not (len(lost(groups < few)) or len(lost(groups >= G - few))):
+                return Q[:0]
+        return search(0, G)
 
 
 def normal_equations(first: np.ndarray, others: Any, w: np.ndarray, total: np.ndarray) -> Callable:
@@ -91,23 +93,25 @@ def normal_equations(first: np.ndarray, others: Any, w: np.ndarray, total: np.nd
     starts = np.cumsum([0, *(codes.max() + 1 for codes in others)])
     # A level of D1 in which the other factors never change adds nothing to the equations.
     moves = np.bincount(first, sum(chosen(codes, first) != codes for codes in others)) > 0
-    rows, m = slice(None) if moves.all() else np.flatnonzero(moves[first]), starts[-1]
+    rows, m = np.flatnonzero(moves[first]), starts[-1]
     w, unit = w[rows], w.mean() ** 0.5
     D2 = [codes[rows] + start for codes, start in zip(others, starts, strict=False)]
-    counts = sum(np.bincount(codes, w, m) for codes in D2)
-    scale = np.where(counts > 0, counts, np.inf) ** -0.5  # Gives each dummy unit length.
-    places = np.tile(first[rows], len(D2)), np.concatenate(D2)
+    sums = [sparse.coo_array((w, (codes, rows)), (m, len(first))) for codes in D2]  # D2'W
+    overlaps = [sparse.csr_array((w, pair), (m, m)) for pair in permutations(D2, 2)]
     # CSR adds up the repeated places, and COO is the quicker to multiply when rows are short.
-    C = sparse.csr_array((np.tile(w, len(D2)), places), shape=(len(total), m)).tocoo()
-    Ct = C.T
-    overlaps = [sparse.csr_array((w, pair), shape=(m, m)) for pair in permutations(D2, 2)]
+    tables = (sparse.csr_array((w, (first[rows], codes)), (len(total), m)) for codes in D2)
+    C = sparse.coo_array(sum(tables))
+    Ct, counts = C.T, np.bincount(C.col, C.data, m)
+    # Scaling the equations to a diagonal of about 1 makes the iteration converge sooner.
+    diagonal = 1.001 * counts - np.bincount(C.col, C.data**2 / total[C.row], m)
+    scale = np.where(counts > 0, diagonal, np.inf) ** -0.5
 
     def times(a: np.ndarray) -> np.ndarray:
         a = scale * a
         return scale * (counts * a + sum(B @ a for B in overlaps) - Ct @ (C @ a / total))
 
     def solve(x: np.ndarray, goal: float) -> list[np.ndarray]:
-        side = scale * sum(np.bincount(codes, w * x[rows], m) for codes in D2)
+        side = scale * sum(D @ x for D in sums)
         matrix = linalg.LinearOperator((m, m), times, dtype=float)
         a, failed = linalg.cg(matrix, side, rtol=0, atol=goal * unit)
         if failed:
@@ -130,13 +134,18 @@ def rank(codes: Sequence[np.ndarray]) -> int:
     That is exact for one or two factors. A further one is checked against each earlier one alone,
     so the count may be a little high, which errs towards larger standard errors.
     """
-
-    def connected_sets(a: np.ndarray, b: np.ndarray) -> int:
-        """Two levels of b are linked if they share a level of a."""
-        rows, size = np.flatnonzero((usual := chosen(b, a)) != b), b.max() + 1
-        graph = sparse.csr_array((np.ones(len(rows)), (b[rows], usual[rows])), shape=(size, size))
-        return csgraph.connected_components(graph, directed=False)[0]
-
     codes = sorted(codes, key=lambda c: -c.max())
     shared = (max(connected_sets(a, b) for a in codes[:j]) for j, b in enumerate(codes) if j)
     return int(sum(c.max() + 1 for c in codes) - sum(shared))
+
+
+def connected_sets(a: np.ndarray, b: np.ndarray) -> int:
+    """Count the sets of levels of b, where two levels that share a level of a are in one set."""
+    links, sets = (b, chosen(b, a)), np.arange(count := b.max() + 1)
+    for rows in slice(None, None, 16), slice(None):  # A few rows join most, and leave little to do.
+        u, v = (sets[end[rows]] for end in links)
+        new = np.flatnonzero(u != v)
+        graph = sparse.csr_array((np.ones(len(new)), (u[new], v[new])), (count, count))
+        count, merged = csgraph.connected_components(graph, directed=False)
+        sets = merged[sets]
+    return count

@@ -59,12 +59,12 @@ def precise_residuals(
         tail -= head
         head -= centre  # Exact, since both lie on the grid.
         high, low = head @ b_head, head @ b_tail + tail @ b + moved @ b
-        resid[rows] = high + low
+        r = np.add(high, low, out=resid[rows])
         if w is not None:
-            high, low = w[rows] * high, w[rows] * low
-        r_head, _ = split(high + low, M_r)
+            high, low, r = w[rows] * high, w[rows] * low, w[rows] * r
+        r_head = (r + M_r) - M_r
         exact += r_head @ head
-        small += (high - r_head + low) @ head + (high + low) @ tail
+        small += (high - r_head + low) @ head + r @ tail
     gradient = exact + small
     return resid, (gradient + moved * gradient[0])[:-1]
 

@@ -8,13 +8,15 @@ Every sum of squares depends on the table ``A = sqrt(w) [1, X, y]`` only through
 of a fold by the other folds' ``R``, stacked. Ten folds then cost one pass over the data, not nine.
 """
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from linreg_lib.blocks import row_slices
+from linreg_lib.blocks import row_blocks
 from linreg_lib.solvers.precision import EPS
 
 SURVIVING = 1e-4  # A smaller eigenvalue of a scaled Gram matrix has lost too many digits.
@@ -55,19 +57,14 @@ class Rows:
         few = slice(None, None, len(self.y) // 9 + 1)
         return self.intercept * np.median(np.column_stack([self.X[few], self.y[few]]), axis=0)
 
-    def table(self, at: np.ndarray | slice = slice(None)) -> np.ndarray:
-        """Return these rows of ``sqrt(w) [1, X, y]``, measured from the origin."""
-        y = self.y[at]
-        table = np.empty((len(y), self.X.shape[1] + 2), order="F")
-        table[:, 0], table[:, -1] = 1.0, y - self.origin[-1]
-        np.subtract(self.X[at].T, self.origin[:-1, None], out=table.T[1:-1])
-        return table if (w := self.w[at]).min() == 1 else table * np.sqrt(w)[:, None]
+    def blocks(self, at: Any, height: int) -> Iterator[np.ndarray]:
+        """Yield these rows of the table ``sqrt(w) [1, X, y]``, measured from the origin."""
+        w, centre = self.w[at] if self.w.min() < 1 else None, np.append(0, self.origin)
+        return (A for _, A in row_blocks(self.X[at], self.y[at], True, centre, w, height))
 
-    def short_table(self, at: np.ndarray | None = None) -> np.ndarray:
-        """Return `shorten` of the table, working in blocks that stay in the processor's cache."""
-        height = max(4096, 40 * self.X.shape[1])
-        blocks = row_slices(len(self.y if at is None else at), height)
-        parts = [shorten(self.table(block if at is None else at[block])) for block in blocks]
+    def short_table(self, at: Any = slice(None)) -> np.ndarray:
+        """Return `shorten` of the table. Its blocks must be tall for that to gain much."""
+        parts = [shorten(A) for A in self.blocks(at, height=64 * self.X.shape[1])]
         return parts[0] if len(parts) == 1 else shorten(np.vstack(parts))
 
     def standard_form(self, table: np.ndarray) -> StandardForm:

@@ -1,8 +1,12 @@
 """Absorbed fixed effects: against dummies, and against R's fixest."""
 
+import warnings
+
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import linreg_lib as lr
 from tests.library.inference_cases import close
@@ -22,9 +26,9 @@ def panel(seed=0, n=300):
 DATA = panel()
 
 
-def dummies(effects, data=DATA, left="y ~ x + z", **settings):
+def dummies(effects, data=DATA, left="y ~ x + z", **options):
     terms = " + ".join(f"C({name})" for name in effects.split(" + "))
-    return lr.ols(f"{left} + {terms}", data, aliased="drop", **settings)
+    return lr.ols(f"{left} + {terms}", data, aliased="drop", **options)
 
 
 @pytest.mark.filterwarnings("ignore:.*Dropped")
@@ -178,3 +182,21 @@ def test_clustered_intervals_cover_in_a_short_panel():
 def test_no_average_slope_is_given_for_a_variable_that_the_effects_determine(term):
     data = DATA.assign(female=DATA.person % 2, age=20 + DATA.person / 3 + DATA.year)
     assert lr.slopes(lr.ols(f"y ~ x + {term} | person + year", data)).index.tolist() == ["x"]
+
+
+@settings(derandomize=True, deadline=None, max_examples=60, database=None)
+@given(st.integers(0, 2**32 - 1), st.integers(2, 40), st.integers(2, 40), st.integers(1, 4))
+def test_sparse_panels_equal_dummies_on_the_rows_that_are_not_alone(seed, people, firms, stay):
+    rng = np.random.default_rng(seed)
+    person = np.r_[np.zeros(5, int), rng.integers(people, size=60)]
+    firm = np.where(rng.integers(stay + 1, size=65), person % firms, rng.integers(firms, size=65))
+    firm[:5] = 0
+    data = pd.DataFrame(rng.normal(size=(65, 2)), columns=["y", "x"])
+    kept = data = data.assign(person=person, firm=firm)
+    while not (paired := kept.duplicated("person", False) & kept.duplicated("firm", False)).all():
+        kept = kept[paired]
+    with warnings.catch_warnings(action="ignore"):
+        fit, full = lr.ols("y ~ x | person + firm", data), dummies("person + firm", data, "y ~ x")
+    assert fit.resid.index.equals(kept.index) and fit.singletons == len(data) - len(kept)
+    assert fit.df_resid == full.df_resid
+    close(fit.conf_int().loc["x"], full.conf_int().loc["x"], 1e-9)

@@ -45,7 +45,7 @@ def peak_bytes(function, *arguments):
 def test_containers(form):
     design = build_design(form(X), Y[:, None])
     assert design.names == ["Intercept", "x1", "x2"]
-    assert design.terms == {"x1": [1], "x2": [2]}
+    assert design.terms == {"x1": range(1, 2), "x2": range(2, 3)}
     np.testing.assert_array_equal(design.X, X)
     np.testing.assert_array_equal(design.encode(form(X))[0], X)
     np.testing.assert_array_equal(build_design(X, Y).encode(form(X))[0], X)

@@ -39,7 +39,7 @@ def test_nothing_in_a_fit_can_be_edited(model, copy):
     assert len(arrays) > 15 and not any(array.flags.writeable for array in arrays)
     with pytest.raises(ValueError, match="read-only"):
         fit.solution.coef[1] = 99
-    for edit in (fit.design.names.sort, fit.design.terms.clear, fit.design.terms["g"].pop):
+    for edit in (fit.design.names.sort, fit.design.terms.clear, fit.design.levels["g"].pop):
         with pytest.raises(TypeError, match="never changes"):
             edit()
     with pytest.raises(AttributeError):

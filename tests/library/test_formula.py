@@ -38,7 +38,7 @@ def test_columns_match_formulaic_and_replay(right):
     np.testing.assert_allclose(design.X, X.to_numpy(float)[:, design.intercept :], atol=1e-13)
     np.testing.assert_array_equal(design.y, y["log(y)"])
     spans = {str(t): list(at) for t, at in X.model_spec.term_indices.items() if str(t) != "1"}
-    assert list(design.terms.values()) == list(spans.values())
+    assert list(map(list, design.terms.values())) == list(spans.values())
 
     restored = pickle.loads(pickle.dumps(design))
     for rows in ([41], [7, 3, 3]):

@@ -71,12 +71,13 @@ def test_offsets_add_up_and_replay():
 
 
 def test_absorbed_effects_are_codes():
-    data = PANEL.assign(firm=PANEL.firm.mask(PANEL.index == 0))
+    twice = pd.concat([PANEL, PANEL], ignore_index=True)  # so that no row is left alone
+    data = twice.assign(firm=twice.firm.mask(twice.index == 0))
     design = build("y ~ x + g | firm + year + firm:g", data)
     assert design.names == ["x", "g[T.v]", "g[T.w]"] and not design.intercept
     assert list(design.dropped) == [0]
-    assert_array_equal(design.absorbed_levels["year"][design.absorbed["year"]], PANEL.year[1:])
-    assert_array_equal(design.absorbed["firm:g"], PANEL.groupby(["firm", "g"]).ngroup()[1:])
+    assert_array_equal(design.absorbed_levels["year"][design.absorbed["year"]], twice.year[1:])
+    assert_array_equal(design.absorbed["firm:g"], twice.groupby(["firm", "g"]).ngroup()[1:])
     for name, codes in design.encode_absorbed(data[::-1]).items():
         assert_array_equal(codes[::-1][1:], design.absorbed[name])
         assert (codes[-1] < 0) == ("firm" in name)
@@ -149,7 +150,7 @@ def test_a_design_describes_its_variables():
         "lag(z)": "float64",
     }
     assert design.levels == {"g": ["v", "u", "w"], "year": list(range(2001, 2007))}
-    assert design.uses["C(g, Treatment('v')):log(x)"] == ["g", "x"]
+    assert design.uses["C(g, Treatment('v')):log(x)"] == ("g", "x")
     assert design.factors["C(g, Treatment('v')):log(x)"] == ("C(g, Treatment('v'))", "log(x)")
     for each in design, build_design(PANEL[["x", "g"]], PANEL.y), build_design(PANEL.x, PANEL.y):
         assert_array_equal(each.encode(each.variables)[0], each.X)
