@@ -42,8 +42,10 @@ def absorbed(effects: str, n: int, movers: float) -> Contest:
     y = signal + rng.normal(size=n)[worker] + rng.normal(size=firms)[firm] + rng.normal(size=n)
     data = pd.DataFrame(X, columns=list("abc")).assign(y=y, worker=worker, firm=firm)
     formula = f"y ~ a + b + c | {effects}"
+    theirs = partial(pyfixest.feols, formula, data, vcov={"CRV1": "worker"})
     return lambda: estimates(lr.ols(formula, data, cov=lr.Cluster("worker"))), {
-        "pyfixest": lambda: pyfixest.feols(formula, data, vcov={"CRV1": "worker"}).pvalue()
+        "pyfixest": lambda: theirs().pvalue(),
+        "pyfixest by LSMR": lambda: theirs(demeaner=pyfixest.LsmrDemeaner()).pvalue(),
     }
 
 

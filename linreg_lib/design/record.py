@@ -115,6 +115,20 @@ class Design(Frozen):
             columns[name] = as_labels(column, name) if is_labels else as_numbers(column, name)
         return pd.DataFrame(columns, self.rows, copy=True)
 
+    @property
+    def w(self) -> np.ndarray:
+        """Each row's weight, which is 1 if there are none."""
+        return np.broadcast_to(1.0, len(self.y)) if self.weights is None else self.weights
+
+    @property
+    def offsets(self) -> np.ndarray:
+        """Each row's offset, which is 0 if there is none."""
+        return np.broadcast_to(0.0, len(self.y)) if self.offset is None else self.offset
+
+    def linear_predictor(self, coef: np.ndarray, X: np.ndarray) -> np.ndarray:
+        """``[1 X] @ coef`` for rows like those of X, without building the column of ones."""
+        return X @ coef[self.intercept :] + self.intercept * coef[0]
+
     def with_ones(self, X: np.ndarray) -> np.ndarray:
         """Rows like those of X, with a column for each coefficient: ``[1 X]`` or X itself."""
         return np.column_stack([np.ones(len(X)), X]) if self.intercept else X

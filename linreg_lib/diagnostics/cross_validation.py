@@ -14,7 +14,6 @@ from linreg_lib.models.folds import Folds, TimeFolds, fold_labels, make_splits, 
 from linreg_lib.models.glm import GLMFit, glm
 from linreg_lib.models.iv import iv
 from linreg_lib.models.ols import ols
-from linreg_lib.models.prediction import linear_predictor
 from linreg_lib.models.solving import solve
 
 
@@ -108,7 +107,6 @@ def cross_validate(
     62
     """
     learner, design = _prepare(method, model, data, folds, weights, intercept)
-    w = np.ones(len(design.y)) if design.weights is None else design.weights
     predictions, fold = np.full((2, len(design.y)), np.nan)
     errors, sizes = {}, []
     for number, (train, test) in enumerate(make_splits(folds, design, seed), start=1):
@@ -117,8 +115,8 @@ def cross_validate(
         except DataError as error:
             learner.fit(design)  # if the model is at fault, say so without mention of folds
             raise DataError(f"In fold {number}, with {len(train)} training rows: {error}") from None
-        errors[number], fold[test] = np.average(losses, weights=w[test]), number
-        sizes.append(w[test].sum())
+        errors[number], fold[test] = np.average(losses, weights=design.w[test]), number
+        sizes.append(design.w[test].sum())
     mean, se = map(float, pool(list(errors.values()), sizes))
     by_fold = pd.Series(errors, name=score).rename_axis("fold")
     held_out = pd.Series(predictions, design.rows, name=design.response)
@@ -191,8 +189,8 @@ class _Learner:
             fit = self.fit(part, keep)
         new, y = self.columns(part, X, keep), design.y[test]
         if isinstance(fit, Estimate):
-            values = linear_predictor(fit.design, fit.solution.coef, fit.design.encode(new)[0])
-            values += 0 if design.offset is None else design.offset[test]
+            values = fit.design.linear_predictor(fit.solution.coef, fit.design.encode(new)[0])
+            values += design.offsets[test]
         else:
             values = np.ravel(fit.predict(new) if hasattr(fit, "predict") else np.nan).astype(float)
         if len(values) != len(y) or not np.isfinite(values).all():

@@ -133,8 +133,8 @@ def _matching_rows(small: Estimate, big: Estimate) -> np.ndarray:
     same = {
         "families or links": len(families) == 1,
         "responses": _equal(a.y, b.y),
-        "weights": _equal(a.weights, b.weights, absent=1),
-        "offsets": _equal(a.offset, b.offset),
+        "weights": _equal(a.w, b.w),
+        "offsets": _equal(a.offsets, b.offsets),
         "standard errors": not small.robust or small.same_errors(big, order),
     }
     if different := " and ".join(part for part in same if not same[part]):
@@ -145,5 +145,5 @@ def _matching_rows(small: Estimate, big: Estimate) -> np.ndarray:
     return order
 
 
-def _equal(a: np.ndarray | None, b: np.ndarray | None, absent: float = 0) -> bool:
-    return np.allclose(absent if a is None else a, absent if b is None else b, rtol=1e-14, atol=0)
+def _equal(a: np.ndarray, b: np.ndarray) -> bool:
+    return np.allclose(a, b, rtol=1e-14, atol=0)

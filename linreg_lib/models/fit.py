@@ -133,8 +133,7 @@ class Fit(LinearEstimate, Criteria):
         """The maximised Gaussian log-likelihood (chapter 4)."""
         if self.rss == 0:
             return np.inf
-        w = self.design.weights
-        precision = 0.0 if w is None else np.log(w).sum()
+        precision = np.log(self.design.w).sum()
         return float(precision - self.n * (np.log(2 * np.pi * self.rss / self.n) + 1)) / 2
 
     def plot(self) -> Any:

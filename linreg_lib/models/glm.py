@@ -11,7 +11,6 @@ from linreg_lib.design import DataError, Design, build_design, quote
 from linreg_lib.models.estimate import Criteria, Estimate
 from linreg_lib.models.families import read_family
 from linreg_lib.models.irls import irls
-from linreg_lib.models.prediction import linear_predictor, offset_of
 from linreg_lib.models.sandwich import HAC, Cluster, Sandwich, read_kind
 from linreg_lib.models.solving import with_columns
 
@@ -133,7 +132,7 @@ class GLMFit(Estimate, Criteria):
     @property
     def deviance_resid(self) -> pd.Series:
         """The signed root of each row's share of the deviance."""
-        size = np.sqrt(self._w * self.unit_deviance(self.design.y, self._eta))
+        size = np.sqrt(self.design.w * self.unit_deviance(self.design.y, self._eta))
         return self._by_row(np.copysign(size, self.solution.resid), "deviance_resid")
 
     @property
@@ -152,13 +151,13 @@ class GLMFit(Estimate, Criteria):
         """The deviance with only the intercept and the offset, where the model has them."""
         d = self.design
         if not d.intercept:
-            return float(np.sum(self._w * self.unit_deviance(d.y, 0 * d.y + offset_of(d))))
+            return float(np.sum(d.w * self.unit_deviance(d.y, d.offsets)))
         return self.refit(with_columns(d, slice(0)), "classical").deviance
 
     @property
     def loglik(self) -> float:
         """The maximised log-likelihood; NaN for quasi-Poisson or Poisson rates, which have none."""
-        y, w, family = self.design.y, self._w, read_family(self.family, self.link)
+        y, w, family = self.design.y, self.design.w, read_family(self.family, self.link)
         terms = w * family.kernel(y, self._eta) + family.constant(y, w)
         has_one = self.family == "binomial" or self.family == "poisson" and _whole(y)
         return float(terms.sum()) if has_one else np.nan
@@ -166,7 +165,7 @@ class GLMFit(Estimate, Criteria):
     @property
     def caveats(self) -> list[str]:
         """What a reader of the results must know, as sentences. Fitting gives them as a warning."""
-        doubt = self.family == "binomial" and not self.robust and not _whole(self._w)
+        doubt = self.family == "binomial" and not self.robust and not _whole(self.design.w)
         said = "Binomial weights count trials, but have fractions. Survey weights need cov='HC0'."
         return [said] * doubt + super().caveats
 
@@ -184,13 +183,8 @@ class GLMFit(Estimate, Criteria):
         return 2 * np.maximum(family.saturated(y) - family.kernel(y, eta), 0)
 
     @property
-    def _w(self) -> Any:
-        return 1.0 if self.design.weights is None else self.design.weights
-
-    @property
     def _eta(self) -> np.ndarray:
-        d = self.design
-        return linear_predictor(d, self.solution.coef, d.X) + offset_of(d)
+        return self.design.linear_predictor(self.solution.coef, self.design.X) + self.design.offsets
 
     def _quality(self) -> str:
         return f", deviance = {self.deviance:.6g}"
@@ -198,7 +192,7 @@ class GLMFit(Estimate, Criteria):
 
 def _counted(design: Design, family: str) -> bool:
     """Whether y is a count, a count over its weight, or a (rounded) share of several trials."""
-    y, w = design.y, 1.0 if design.weights is None else design.weights
+    y, w = design.y, design.w
     counts = [y, w * y, *[w] * bool(family == "binomial" and np.max(w) > 1)]
     return any(map(_whole, counts))
 

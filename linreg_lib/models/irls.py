@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from linreg_lib.design import DataError, Design, listing
-from linreg_lib.models.prediction import linear_predictor, offset_of
 from linreg_lib.models.solving import full_rank, with_columns
 from linreg_lib.solvers.least_squares import Factor, RankDeficient, Solution, orthonormalise
 
@@ -38,17 +37,17 @@ def newton(design: Design, family: Any, aliased: str) -> tuple[Solution, int]:
     The weights W are the curvature of each row's log-likelihood, and the working residuals are
     its slope over W. A step corrects the rounding errors of the last, so none needs refinement.
     """
-    X, y, w = design.X, design.y, 1.0 if design.weights is None else design.weights
+    X, y, w = design.X, design.y, design.w
 
     def regress(score: np.ndarray, W: np.ndarray) -> tuple[Factor, np.ndarray, np.ndarray]:
         factor = orthonormalise(X, score / W, w * W, design.intercept, design.precision, drop)
         step = factor.uncentred(factor.T @ factor.Qtu)
-        return factor, step, linear_predictor(design, step, X)
+        return factor, step, design.linear_predictor(step, X)
 
     with full_rank(design, aliased) as drop:
         score, W = family.derivatives(y, eta := family.start(y, w))
-        first, coef, eta = regress(score + W * (eta - offset_of(design)), W)
-    eta, loglik = eta + offset_of(design), -np.inf
+        first, coef, eta = regress(score + W * (eta - design.offsets), W)
+    eta, loglik = eta + design.offsets, -np.inf
     with suppress(RankDeficient, np.linalg.LinAlgError):  # Then some weights have all but vanished.
         for iteration in range(2, MAX_ITERATIONS + 1):
             score, W = family.derivatives(y, eta)

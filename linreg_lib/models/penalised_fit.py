@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from linreg_lib.design.hints import HINTS
-from linreg_lib.models.prediction import linear_predictor
 from linreg_lib.models.tuning import Tuning
 
 # What a least-squares fit offers for inference, or lends to the functions that do it.
@@ -70,7 +69,7 @@ class PenalisedFit:
     @property
     def fitted(self) -> pd.Series:
         """The fitted values, labelled as the rows of the data."""
-        values = linear_predictor(self.design, self._coef, self.design.X)
+        values = self.design.linear_predictor(self._coef, self.design.X)
         return pd.Series(values, self.design.rows.copy(), name="fitted")
 
     @property
@@ -81,7 +80,7 @@ class PenalisedFit:
     def predict(self, new: Any) -> pd.Series:
         """Predict one value for each row of ``new``: NaN where an input is missing."""
         X, index = self.design.encode(new)
-        values = pd.Series(linear_predictor(self.design, self._coef, X), index)
+        values = pd.Series(self.design.linear_predictor(self._coef, X), index)
         # Some BLAS libraries skip a column whose coefficient is zero, and with it any NaN.
         return values.mask(np.isnan(X).any(axis=1)).rename(self.design.response)
 

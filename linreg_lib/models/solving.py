@@ -23,7 +23,7 @@ def solve(design: Design, aliased: str = "refuse") -> Solution:
     with full_rank(design, aliased) as drop:
         if not design.absorbed:
             return least_squares(X, y, w, design.intercept, design.precision, drop)
-        absorber = Absorber(tuple(design.absorbed.values()), np.ones(len(y)) if w is None else w)
+        absorber = Absorber(tuple(design.absorbed.values()), design.w)
         within = absorber.solve([*X.T, y])[1]
         precision = relative_noise(X, within[:, :-1], design.precision)
         solution = least_squares(within[:, :-1], within[:, -1], w, False, precision, drop)

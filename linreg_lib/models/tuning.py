@@ -24,9 +24,7 @@ class Tuning(ABC):
         self.one_standard_error = isinstance(penalty, str) and penalty == "1se"
         self.given = None if penalty is None or self.one_standard_error else _penalties(penalty)
         self.candidates = self.given if np.ndim(penalty) else None
-        w = np.ones(len(design.y)) if design.weights is None else design.weights
-        standardize = check_flag(standardize, "standardize")
-        w = w / w.max()
+        w, standardize = design.w / design.w.max(), check_flag(standardize, "standardize")
         self.rows = Rows(design.X, design.y, w, design.intercept, standardize, design.precision)
         self.problem = self.rows.standard_form(self.rows.short_table())
         # The standard error of a mean squared error takes fourth powers.
