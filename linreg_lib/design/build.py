@@ -61,7 +61,7 @@ def build_design(
     if has_names(model):
         _check_no_twin(design)
     _check_names(design, model if by_formula else "")
-    return design.without_singletons()
+    return design
 
 
 def _from_arrays(frame: pd.DataFrame, y: Any, options: Options) -> dict[str, Any]:
@@ -110,7 +110,7 @@ def _check_names(design: Design, source: str) -> None:
     if count > 1:
         cure = ", or pass intercept=False" * (name == "Intercept")
         raise DataError(f"Two columns would be called {quote(name)}. Rename or drop one{cure}.")
-    for name in (name for name in design.uses if UNNAMED.fullmatch(name) and name not in source):
+    for name in (v for v in design.uses if UNNAMED.fullmatch(v) and not (v and v in source)):
         raise DataError(
             f"Column {quote(name)} had no header in the file. If it holds row numbers, use "
             f"pd.read_csv(..., index_col=0); otherwise rename it, or drop(columns={name!r})."

@@ -22,9 +22,12 @@ _ROUNDING = {size: float(np.finfo(f"f{size}").eps) for size in (2, 4, 8)}  # by 
 
 def read_column(values: pd.Series, name: str) -> Column:
     """Numbers, with NaN for a gap; or labels, trimmed, and sorted unless declared in an order."""
-    dtype = values.dtype
-    if isinstance(dtype, pd.CategoricalDtype):
-        return _labels(values.array.codes, dtype.categories, dtype.ordered, sort=False)
+    if getattr(getattr(values.dtype, "pyarrow_dtype", None), "ordered", False):
+        values = values.array.__arrow_array__().to_pandas()
+    if isinstance(dtype := values.dtype, pd.CategoricalDtype):
+        found = dtype.categories
+        found = _rounded(found.to_numpy()) if found.dtype.kind == "f" else found
+        return _labels(values.array.codes, found, dtype.ordered, sort=False)
     if dtype.kind in "biuf":
         if not hasattr(dtype, "numpy_dtype"):
             return values.to_numpy()
@@ -89,8 +92,12 @@ def as_labels(column: Column, name: str) -> pd.Categorical:
             f"{quote(name)} holds labels too long for floats, so some may have merged. "
             f"Read them as text: pd.read_csv(..., dtype={{{name!r}: str}})."
         )
-    rounded = (v if v.is_integer() else float(f"{float(str(v)):.14g}") for v in found)
-    return _labels(codes, [int(v) if v.is_integer() else v for v in rounded])
+    return _labels(codes, [int(v) if v.is_integer() else v for v in _rounded(found)])
+
+
+def _rounded(values: np.ndarray) -> list[float]:
+    """Floats as they would be typed, so that 0.1 + 0.2 is 0.3, in float32 too."""
+    return [float(v if v.is_integer() else f"{float(str(v)):.14g}") for v in values]
 
 
 def compact(labels: pd.Categorical) -> pd.Categorical:

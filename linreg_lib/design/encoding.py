@@ -30,7 +30,6 @@ from linreg_lib.design.columns import (
 )
 from linreg_lib.design.expressions import Expression
 from linreg_lib.design.formula import Term, label_of
-from linreg_lib.design.rows import time_order
 from linreg_lib.design.tables import as_table, find_column
 
 Layout = list[tuple[Term, list[str]]]  # for each column, its term and the names that it multiplies
@@ -43,7 +42,7 @@ def read_variables(frame: pd.DataFrame, terms: list[Term], panel: bool = False) 
         for name in (name for name in factor.variables if name not in columns):
             if name in factor.shifts and name not in frame.columns:
                 shift = factor.shifts[name]
-                state = {"given": {"periods": time_order(frame.index), "panel": panel}}
+                state = {"given": {"index": frame.index, "panel": panel}}
                 columns[name] = shift.evaluate(read_variables(frame, [(shift,)]), state)
             else:
                 columns[name] = read_column(find_column(frame, name), name)

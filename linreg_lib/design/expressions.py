@@ -134,7 +134,8 @@ class Expression(ast.NodeTransformer):
                 raise self.refusal(f"formulas have no {restore(name)}(). {HINTS.get(name, known)}")
         else:
             if isinstance(node.func, ast.Attribute) and node.func.attr == "isin":
-                self._note(node.func.value, node.args)
+                column, *values = node.args if name == "np.isin" else [node.func.value, *node.args]
+                self._note(column, values)
             node.func = self.visit(node.func)
         if name == "C" and node.args and isinstance(first := node.args[0], ast.Name):
             self.vouched.add(restore(first.id, str))

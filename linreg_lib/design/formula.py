@@ -88,6 +88,8 @@ def _interpret(tree: Any, frame: pd.DataFrame, has_dot: bool) -> Formula:
     taken = {name for term in [(response,), *absorbed] for f in term for name in f.variables}
     expander = Expander([name for name in frame.columns if has_dot and name not in taken])
     found = expander.expand(right)
+    if has_dot and expander.instruments:
+        raise DataError("A dot would make controls of the columns in brackets. Name the controls.")
     offsets = [t for t in found if len(t.factors) == 1 and t.factors[0].expr.startswith("offset(")]
     formula = Formula(
         response,

@@ -1,6 +1,7 @@
 """`Design`: checked data, with what is needed to encode new rows or to split off a fold."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,13 +14,14 @@ from linreg_lib.design.columns import (
     as_labels,
     as_numbers,
     codes_among,
+    compact,
     cross,
     read_column,
     renumber,
 )
-from linreg_lib.design.rows import one_per_row
+from linreg_lib.design.rows import dates_in, one_per_row, time_order
 from linreg_lib.design.tables import as_matrix, as_table, find_column, has_names
-from linreg_lib.frozen import Frozen
+from linreg_lib.frozen import Frozen, read_only
 
 if TYPE_CHECKING:  # formulaic is slow to import, and plain numbers do not need it
     from linreg_lib.design.encoding import Encoder
@@ -40,14 +42,13 @@ class Design(Frozen):
         The coefficients' names, "Intercept" first; each term's positions among them; y's name.
     precision
         The relative rounding error with which each column of X came: larger from float32.
-    rows, dropped
-        Labels of the rows used, and of those left out for a missing value or a weight of zero.
+    rows, dropped, singletons
+        Labels of the rows used, and of those left out for a missing value, a weight of zero or
+        being alone in a level of an absorbed factor; and how many were alone.
     groups
         For each grouping asked for, the rows' codes 0, ..., G - 1, in the groups' sorted order.
-    periods, dated
-        Each row's place in time, and whether an index of dates or periods gave it. Rows of one
-        date share a period. Without dates it is the order of the rows, where a missing value
-        leaves a gap and a weight of zero does not.
+    places
+        Each row's place among those given. A missing value leaves a gap; a weight of zero does not.
     references, levels
         The level with which each categorical factor's others are compared; and the levels,
         reference first, of each variable that enters as a category.
@@ -57,8 +58,6 @@ class Design(Frozen):
         For each factor after ``|``, the rows' codes and the levels that they stand for.
     endogenous, instruments, instrument_names
         From ``[x ~ z]``: the positions of x's columns among ``names``, and z's columns.
-    singletons
-        How many of the dropped rows were alone in a level of an absorbed factor.
     """
 
     X: np.ndarray
@@ -71,9 +70,9 @@ class Design(Frozen):
     precision: np.ndarray
     rows: pd.Index
     dropped: pd.Index
+    singletons: int
     groups: tuple[np.ndarray, ...]
-    periods: np.ndarray
-    dated: bool
+    places: np.ndarray
     factors: dict[str, tuple[str, ...]]
     uses: dict[str, tuple[str, ...]]
     references: dict[str, Any] = field(default_factory=dict)
@@ -84,7 +83,6 @@ class Design(Frozen):
     endogenous: list[int] = field(default_factory=list)
     instruments: np.ndarray | None = None
     instrument_names: list[str] = field(default_factory=list)
-    singletons: int = 0
     _encoders: "dict[str, Encoder]" = field(default_factory=dict)  # of "X", "y" and "offset"
     _absorbed_columns: dict[str, list[str]] = field(default_factory=dict)
     _columns: Columns = field(default_factory=dict)  # the variables that X does not hold as such
@@ -105,6 +103,17 @@ class Design(Frozen):
         return " + ".join(term[2:-1] for term in terms)  # each is parsed as I(...)
 
     @property
+    def dated(self) -> bool:
+        """Whether the rows have an index of dates."""
+        return dates_in(self.rows) is not None
+
+    @cached_property
+    def periods(self) -> np.ndarray:
+        """Each row's place in time: by its date, which others may share, or else by `places`."""
+        dates = time_order(self.rows.append(self.dropped)) if self.dated else None
+        return self.places if dates is None else read_only(dates[: len(self.y)])
+
+    @property
     def variables(self) -> pd.DataFrame:
         """The cleaned inputs of the terms and the offset, from which `encode` gives X again."""
         if "X" not in self._encoders:
@@ -112,7 +121,7 @@ class Design(Frozen):
         columns = self._columns_at(slice(None))
         for name, column in columns.items():
             is_labels = name in self.levels or isinstance(column, pd.Categorical)
-            columns[name] = as_labels(column, name) if is_labels else as_numbers(column, name)
+            columns[name] = compact(as_labels(column, name)) if is_labels else column.astype(float)
         return pd.DataFrame(columns, self.rows, copy=True)
 
     @property
@@ -142,7 +151,7 @@ class Design(Frozen):
     def take(self, rows: Any) -> "Design":
         """Some rows, by position or by a mask, perhaps repeated. Nothing is learnt afresh."""
         rows = np.arange(len(self.y))[rows]
-        names = "X", "y", "weights", "offset", "instruments", "periods"
+        names = "X", "y", "weights", "offset", "instruments", "places"
         # Taking along the transpose keeps each column together in memory.
         taken = {k: v.T.take(rows, -1).T for k in names if (v := getattr(self, k)) is not None}
         absorbed = {name: renumber(codes[rows]) for name, codes in self.absorbed.items()}
@@ -155,25 +164,6 @@ class Design(Frozen):
             absorbed_levels={k: v[absorbed[k][1]] for k, v in self.absorbed_levels.items()},
             _columns={name: column[rows] for name, column in self._columns.items()},
         )
-
-    def without_singletons(self) -> "Design":
-        """Leave out each row that is alone in a level of an absorbed factor: it fits exactly."""
-        kept = np.ones(len(self.y), dtype=bool)
-        factors = [(codes, np.bincount(codes)) for codes in self.absorbed.values()]
-        while any(1 in counts for _, counts in factors):  # one that goes may leave another alone
-            alone = kept & np.any([(counts == 1)[codes] for codes, counts in factors], axis=0)
-            kept &= ~alone
-            for codes, counts in factors:
-                np.subtract.at(counts, codes[alone], 1)
-        if not kept.any():
-            raise DataError(
-                f"The effects of {listing(list(self.absorbed))} fit every row exactly. "
-                "Absorb only factors whose levels each have several rows."
-            )
-        if kept.all():
-            return self
-        gone = self.rows[np.flatnonzero(~kept)]
-        return replace(self.take(kept), dropped=self.dropped.append(gone), singletons=len(gone))
 
     def encode(self, new: Any) -> tuple[np.ndarray, pd.Index]:
         """New rows as columns like X's, wholly NaN where an input is missing; and their labels."""

@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 
 from linreg_lib.design import text
-from linreg_lib.design.checks import DataError, check_finite, quote, warn
+from linreg_lib.design.checks import DataError, check_finite, listing, quote, warn
 from linreg_lib.design.columns import Column, Columns, as_labels, as_numbers, read_column, renumber
 from linreg_lib.design.hints import HINTS
 from linreg_lib.design.tables import UNNAMED, as_matrix, as_table, find_column, pair, row_labels
 
-_TOTAL = re.compile(r"\s*(?:(?:grand )?totals?|sum|all)\W*", re.I)
-_ISO_DATE = re.compile(r"[12]\d{3}-(?:0[1-9]|1[012])(?:-\d\d(?:[ T]\d\d:[\d:.]+Z?)?)?")
+_TOTAL = re.compile(r"\W*(?:(?:\S+ ){0,2}totals?\b(?:\W+\w+){0,2}|sum|all|overall)\W*", re.I)
+_YEAR_FIRST = re.compile(r"\d{4}(?:[-/]\d\d?(?:[-/]\d\d?(?:[ T]\d\d:[-+\d:.Z]+)?)?|-?Q[1-4])")
 
 
 class Options(NamedTuple):
@@ -72,29 +72,43 @@ def read_groups(values: pd.Series, name: str) -> pd.Categorical:
     return labels
 
 
-def time_order(index: pd.Index) -> np.ndarray | None:
-    """Each row's place in time, if the index has dates or periods. Absent ones leave gaps.
-
-    Durations count as dates, and so does text such as 2024-03-31, which sorts as they do.
-    """
+def dates_in(index: pd.Index) -> pd.Index | None:
+    """The first level of an index that holds dates, periods or durations, perhaps as text."""
     for level in map(index.get_level_values, range(index.nlevels)):
         if isinstance(level, pd.CategoricalIndex):
             level = pd.Index(level.tolist())
-        is_iso = len(level) and all(isinstance(v, str) and _ISO_DATE.fullmatch(v) for v in level)
-        if is_iso or level.inferred_type.startswith(("date", "period", "timedelta")):
-            if level.hasnans:
-                raise DataError("A date in the index is missing. Fill it in, or drop its row.")
-            if isinstance(level, pd.PeriodIndex):
-                return (level.asi8 - level.asi8.min()) // level.freq.n
-            codes, dates = pd.factorize(level, sort=True)
-            return codes if level.inferred_type.startswith("timedelta") else _steps(dates)[codes]
+        as_text = len(level) and all(isinstance(v, str) and text.DATE.match(v) for v in level)
+        if as_text or level.inferred_type.startswith(("date", "period", "timedelta")):
+            return level
     return None
+
+
+def time_order(index: pd.Index) -> np.ndarray | None:
+    """Each row's place in time, if the index has dates. Absent ones leave gaps."""
+    if (times := dates_in(index)) is None:
+        return None
+    if times.inferred_type == "string":
+        if not all(map(_YEAR_FIRST.fullmatch, times.unique())):
+            raise DataError(
+                f"The dates are text, such as {quote(times[0])}, so their order is not known. Use "
+                "pd.to_datetime(..., format=...) or, for rows in order, reset_index(drop=True)."
+            )
+        if "Q" in times[0]:
+            times = pd.PeriodIndex(times, freq="Q")
+        else:
+            times = pd.to_datetime(times, utc=True, format="mixed", errors="coerce")
+    if times.hasnans:
+        raise DataError("A date in the index is missing. Fill it in, or drop its row.")
+    if isinstance(times, pd.PeriodIndex):
+        return (times.asi8 - times.asi8.min()) // times.freq.n
+    codes, dates = pd.factorize(times, sort=True)
+    return codes if times.inferred_type.startswith("timedelta") else _steps(dates)[codes]
 
 
 def _steps(dates: pd.Index) -> np.ndarray:
     """Number sorted dates by a step of whole months or weeks or, as for trading days, in turn."""
     if not isinstance(dates, pd.DatetimeIndex):
-        dates = pd.to_datetime(dates, utc=True, format="ISO8601", errors="coerce")
+        dates = pd.to_datetime(dates.tolist(), utc=True, errors="coerce")
     for unit in "MW" if len(dates) > 1 else "":
         gaps = np.diff(ticks := dates.tz_localize(None).to_period(unit).asi8)
         if gaps.min() > 0 and not (gaps % gaps.min()).any():
@@ -105,7 +119,7 @@ def _steps(dates: pd.Index) -> np.ndarray:
 def select_rows(
     frame: pd.DataFrame, columns: Columns, effects: dict[str, Any], options: Options
 ) -> tuple[Any, dict[str, Any]]:
-    """Keep all rows but those with a gap (one warning) or no weight; and give a Design's fields.
+    """Keep all rows but singletons and those with a gap or no weight; and give a Design's fields.
 
     ``effects`` are the absorbed factors. One that is also a group is not read a second time.
     """
@@ -125,18 +139,35 @@ def select_rows(
     used = _complete_rows(needed, len(index)) & (w is None or w != 0)
     if not used.any():
         raise DataError("Every complete row has weight 0. Give some rows a positive weight.")
+    alone = _singletons(effects, used)
+    used &= ~alone
     keep = slice(None) if used.all() else np.flatnonzero(used)
-    periods = dates = time_order(index)
-    if periods is None:
-        periods = np.arange(len(index)) if w is None else np.cumsum(w != 0) - 1
+    places = np.arange(len(index)) if w is None else np.cumsum(w != 0) - 1
     return keep, {
         "rows": index[keep],
         "dropped": index[np.flatnonzero(~used)],
+        "singletons": np.count_nonzero(alone),
         "weights": None if w is None else w[keep].copy(),
         "groups": tuple(renumber(labels.codes[keep])[0].astype(np.intp) for labels in clusters),
-        "periods": periods[keep],
-        "dated": dates is not None,
+        "places": places[keep],
     }
+
+
+def _singletons(effects: dict[str, Any], used: np.ndarray) -> np.ndarray:
+    """The rows that an absorbed effect would fit exactly, each being alone in one of its levels."""
+    kept, coded = used.copy(), (labels.codes for labels in effects.values())
+    factors = [(codes, np.bincount(codes[used], minlength=codes.max() + 1)) for codes in coded]
+    while any(1 in counts for _, counts in factors):  # one that goes may leave another alone
+        alone = kept & np.any([(counts == 1)[codes] for codes, counts in factors], axis=0)
+        kept &= ~alone
+        for codes, counts in factors:
+            np.subtract.at(counts, codes[alone], 1)
+    if not kept.any():
+        raise DataError(
+            f"The effects of {listing(list(effects))} fit every row exactly. "
+            "Absorb only factors whose levels each have several rows."
+        )
+    return used & ~kept
 
 
 def _complete_rows(columns: list[tuple[str, Column]], n: int) -> np.ndarray:
@@ -185,17 +216,17 @@ def check_table(frame: pd.DataFrame) -> None:
 
 
 def check_no_total(frame: pd.DataFrame, columns: Iterable[Column], keep: Any) -> None:
-    """Refuse a row that is called a total and looks like one, or is the sum in every column."""
+    """Refuse rows that are called totals and look like them, or one that is every column's sum."""
     numeric = [c for c in columns if isinstance(c, np.ndarray) and c.dtype.kind in "iuf"]
     found = [
-        row
-        for row in _called_total(frame, numeric, keep)
-        if any(_is_sum(c, row, 0.01, 2) for c in numeric) or _is_largest(numeric, row)
+        rows[-1]
+        for rows in _called_total(frame, numeric, keep)
+        if any(_is_sum(c, rows, 0.01, 2) for c in numeric) or _is_largest(numeric, rows)
     ]
     # A few numbers may add up by chance, and so may small codes of both signs.
     for row in _extremes(numeric[:2], keep) if len(numeric) > 1 else []:
-        sums = all(_is_sum(c, row, 0.002, 6) for c in numeric)
-        if sums and (_is_largest(numeric, row) or any(np.nanmin(c) >= 0 for c in numeric)):
+        sums = all(_is_sum(c, [row], 0.002, 6) for c in numeric)
+        if sums and (_is_largest(numeric, [row]) or any(np.nanmin(c) >= 0 for c in numeric)):
             found.append(row)
     if found:
         raise DataError(
@@ -211,25 +242,30 @@ def _extremes(numeric: list[np.ndarray], keep: Any) -> list[int]:
     return rows if isinstance(keep, slice) else keep[rows].tolist()
 
 
-def _called_total(frame: pd.DataFrame, numeric: list[np.ndarray], keep: Any) -> Iterable[int]:
-    """The extreme rows that have a cell or label such as "Total", which no other row shares."""
+def _called_total(frame: pd.DataFrame, numeric: list[np.ndarray], keep: Any) -> Iterable[Any]:
+    """For each extreme row with a cell or label such as "Total", all the rows that share it."""
     texts = [frame.index.get_level_values(j) for j in range(frame.index.nlevels)]
     texts = [level for level in texts if level.dtype.kind in "OU"]
     texts += [frame.iloc[:, j] for j, dtype in enumerate(frame.dtypes) if dtype.kind in "OU"]
     rows = _extremes(numeric, keep) if texts else []
     for cells in texts:
-        for row, cell in zip(rows, cells.take(rows), strict=True):
-            if isinstance(cell, str) and _TOTAL.fullmatch(cell) and (cells == cell).sum() == 1:
-                yield row
+        for cell in {v for v in cells.take(rows) if isinstance(v, str) and _TOTAL.fullmatch(v)}:
+            yield np.flatnonzero(cells.isin([cell]))
 
 
-def _is_largest(numeric: list[np.ndarray], row: int) -> bool:
-    return all(np.count_nonzero(np.abs(c) >= abs(c[row])) == 1 for c in numeric)
+def _is_largest(numeric: list[np.ndarray], rows: Any) -> bool:
+    """Whether this is just one row, and larger than the others in every column."""
+    return len(rows) == 1 and all(np.sum(np.abs(c) >= abs(c[rows])) == 1 for c in numeric)
 
 
-def _is_sum(column: np.ndarray, row: int, tolerance: float, fewest: int) -> bool:
-    """Whether one value is the sum of at least ``fewest`` others, which may have been rounded."""
-    with np.errstate(all="ignore"):
-        total = column.sum(dtype=float)
-        rest = (np.nansum(column, dtype=float) if np.isnan(total) else total) - column[row]
-        return bool(abs(rest / column[row] - 1) < tolerance and np.count_nonzero(column) > fewest)
+@np.errstate(all="ignore")
+def _is_sum(column: np.ndarray, rows: Any, tolerance: float, fewest: int) -> bool:
+    """Whether some rows each add up at least ``fewest`` others, which may have been rounded.
+
+    Subtotals and a grand total count the others twice. Many rows could match by chance, as an
+    ordinary category, so they must match more closely.
+    """
+    total, theirs = column.sum(dtype=float), column[rows].sum(dtype=float)
+    rest = (np.nansum(column, dtype=float) if np.isnan(total) else total) - theirs
+    error = np.abs(np.arange(1, 1 + min(len(rows), 3)) * rest / theirs - 1).min()
+    return bool(error < tolerance / len(rows) and np.count_nonzero(column) > fewest * len(rows))

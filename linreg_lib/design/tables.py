@@ -12,7 +12,7 @@ import pandas as pd
 from linreg_lib.design.checks import DataError, check_size, in_formula, listing, quote
 from linreg_lib.design.columns import EXACT
 
-UNNAMED = re.compile(r"Unnamed: \d+")  # what read_csv calls a column with no header
+UNNAMED = re.compile(r"Unnamed: \d+|__index_level_\d+__|")  # a column that had no header
 
 
 def has_names(data: Any) -> bool:
@@ -40,7 +40,10 @@ def as_table(data: Any, wanted: Sequence[str] = ()) -> pd.DataFrame:
             'For example: pd.read_csv("houses.csv"), or {"area": [900, 1200]}.'
         )
     if not isinstance(data, pd.DataFrame | Mapping | list | np.ndarray):  # polars or Arrow
-        foreign = nw.from_native(data, eager_only=True)
+        try:
+            foreign = nw.from_native(data, eager_only=True)
+        except nw.exceptions.DuplicateError:
+            raise DataError("Several columns have the same name, or none. Rename them.") from None
         data = {name: _from_narwhals(foreign[name]) for name in foreign.columns}
     if isinstance(data, Mapping):
         index = row_labels(data)
@@ -60,10 +63,12 @@ def _from_narwhals(series: Any) -> Any:
     """A column's values, where NumPy would lose an order, a time zone or an integer's digits."""
     dtype = series.dtype
     if dtype in (nw.Categorical, nw.Enum):
+        if series.implementation.is_pyarrow() and nw.is_ordered_categorical(series):
+            return series.to_native().to_pandas().array
         order = getattr(dtype, "categories", None)
         return pd.Categorical(series.to_list(), order, ordered=order is not None)
     lossy = dtype.is_integer() and series.null_count() or getattr(dtype, "time_zone", None)
-    if lossy or dtype.is_nested():
+    if lossy or dtype.is_nested() or dtype in (nw.Int128, nw.UInt128):
         return np.fromiter(series.to_list(), object)
     return series.to_numpy()
 

@@ -96,13 +96,19 @@ def _one_column(encoder: Encoder, columns: Columns, rows: pd.Index) -> np.ndarra
 
 def _check_text(frame: pd.DataFrame, columns: Columns, terms: list[Term]) -> None:
     """Refuse text that looks like something else, unless its owner asked for categories."""
-    doubted = {v for term in terms for f in term for v in f.variables if v not in f.vouched}
+    doubted: set[str] = set()
+    for factor in (factor for term in terms for factor in term):
+        dates = {v for v, _ in factor.compared if v in frame and frame[v].dtype.kind == "M"}
+        doubted |= set(factor.variables) - factor.vouched - dates  # t > "2020-03" makes a dummy
     for name, column in columns.items():
         if name not in doubted or not isinstance(column, pd.Categorical):
             continue
         if name not in frame or frame[name].dtype != "category":
             levels = compact(column).categories[: 2 * MAX_LEVELS].tolist()
-            problem = text.dates(name, levels) or text.numbers(name, levels, len(column))
+            # A blank cell is a gap, but it may be all that made read_csv keep numbers as text.
+            cells = frame[name].unique() if name in frame and len(column) < len(frame) else []
+            blanks = [cell for cell in cells if isinstance(cell, str) and not cell.strip()]
+            problem = text.dates(name, levels) or text.numbers(name, levels + blanks, len(column))
             if problem := problem or text.slips(name, levels):
                 raise DataError(
                     f"{problem} To keep each value as a category, write C({in_formula(name)}) in a "

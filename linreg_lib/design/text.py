@@ -20,13 +20,13 @@ _MISSING = re.compile(
 )
 # A number, perhaps with a sign, a currency or a unit: not a range, and not an ordinal.
 _AMOUNT = re.compile(
-    r"(?:[-+−–(<>~\s$€£¥₹]|[A-Z]{1,2}\$|USD|EUR|GBP|CHF)*(\.?\d[\d.,'’\s]*(?:[eE][-+]?\d+)?)"
-    r"(?!st|nd|rd|th)[^\d]{0,12}(?:(?<=m)[23])?"
+    r"(?:[-+−–(<>~\s$£¥₠-₿]|[A-Z]{1,2}\$|USD|EUR|GBP|CHF|CAD|AUD|INR|JPY|CNY|Rs\.?|kr\.?)*"
+    r"(\.?\d[\d.,'’\s]*(?:[eE][-+]?\d+)?)(?!st|nd|rd|th)\D{0,20}(?:(?<=m)[23]|/100?\D*)?"
 )
 _WITH_POINT = re.compile(r"[-+]?(?:[1-9]\d{0,2}(?:,\d{3})+|\d*)(?:\.\d*)?(?:[eE][-+]?\d+)?")
 _WITH_COMMA = re.compile(r"[-+]?(?:[1-9]\d{0,2}(?:\.\d{3})+|\d*)(?:,\d*)?(?:[eE][-+]?\d+)?")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:r?uary|ch|il|e|y|ust|t?\w*ber)?\.?"
-_DATE = re.compile(
+DATE = re.compile(
     rf"(?:[a-z]{{3,9}},? )?(?:\d{{1,4}}([-/.]) ?\d\d?\1 ?\d{{1,4}}(?![\d,.])"
     rf"|(?:\d\d?(?:st|nd|rd|th|\.)?[- /]?)?{_MONTH}[- /]?\d|\d{{4}}[- /]{_MONTH}|\d{{4}}年"
     r"|\d{4}[-/](?:0\d|1[012])$|\d\d?/\d{4}$|\d{4}[- ]?q[1-4]$|\d\d?:\d\d)",
@@ -63,7 +63,7 @@ def dates(name: str, levels: list[Any]) -> str | None:
     column, first = f"data[{name!r}]", levels[len(levels) // 2]
     if isinstance(first, datetime.timedelta):
         return f"Column {quote(name)} holds durations. Use {column} / pd.Timedelta(days=1)."
-    found = [v for v in levels if isinstance(v, pd.Period) or _DATE.match(str(v))]
+    found = [v for v in levels if isinstance(v, pd.Period) or DATE.match(str(v))]
     if 2 * len(found) < len(levels):
         return None
     parse = f"pd.to_datetime({column}{', format=...' * isinstance(found[0], str)})"
@@ -78,7 +78,7 @@ def dates(name: str, levels: list[Any]) -> str | None:
 def numbers(name: str, levels: list[Any], rows: int) -> str | None:
     """Mostly different amounts, or plain numbers with stray marks. A few recurring labels pass."""
     cells = [str(level) for level in levels]
-    marks = [cell for cell in cells if _MISSING.fullmatch(cell) or cell == name]
+    marks = [cell for cell in cells if _MISSING.fullmatch(cell) or cell.strip() in ("", name)]
     amounts = {match[1] for match in map(_AMOUNT.fullmatch, cells) if match}
     words = [cell for cell in cells if cell in marks or not re.search(r"\d", cell)]
     digits = sorted(set(cells).difference(words))

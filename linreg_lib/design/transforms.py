@@ -3,7 +3,7 @@
 A function with a ``_state`` argument learns from the training rows (a mean, some knots), keeps
 what it learnt in that dict, and uses it again on new rows. The dict starts with what the function
 may need to know: whether the rows are a ``fold``, whether the model already spans a ``constant``,
-and for a lag the rows' ``periods`` and whether they are a ``panel``.
+and for a lag the rows' ``index`` and whether they are a ``panel``.
 """
 
 from functools import partial
@@ -137,7 +137,7 @@ def lag(x: pd.Series, k: int = 1, by: Any = None, time: Any = None, *, _state: d
     if isinstance(by, str) or isinstance(time, str):
         raise ValueError("name columns without quotes, as in lag(x, by=firm, time=year)")
     groups = np.zeros(len(x), dtype=int) if by is None else pd.factorize(by)[0]
-    periods = _state["periods"] if time is None else time_order(pd.Index(time))
+    periods = time_order(_state["index"] if time is None else pd.Index(time))
     if periods is None and time is not None:
         periods = np.asarray(time, dtype=float)
     elif periods is None:

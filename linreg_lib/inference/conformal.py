@@ -13,7 +13,7 @@ from linreg_lib.design import DataError, Design, check_finite, check_level, warn
 
 @dataclass(frozen=True, eq=False)
 class Conformal:
-    """A fit and ``scores``, its absolute errors on the calibration rows.
+    """A fit, with its errors on the calibration rows.
 
     Examples
     --------
@@ -24,7 +24,12 @@ class Conformal:
     """
 
     fit: Any = field(repr=False)
-    scores: pd.Series
+    _scores: pd.Series
+
+    @property
+    def scores(self) -> pd.Series:
+        """The absolute error of each calibration row."""
+        return self._scores.copy()
 
     def half_width(self, level: float = 0.95) -> float:
         """The ``ceil((m + 1) * level)``-th smallest of the m scores."""

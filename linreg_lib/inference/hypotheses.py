@@ -1,8 +1,11 @@
 """Tests of linear hypotheses and of nested models (chapter 9)."""
 
-import numpy as np
+from typing import Any
 
-from linreg_lib.design import DataError
+import numpy as np
+import pandas as pd
+
+from linreg_lib.design import DataError, Design
 from linreg_lib.inference.guards import require_residuals
 from linreg_lib.inference.restrictions import restrictions
 from linreg_lib.inference.terms import held_at
@@ -135,7 +138,7 @@ def _matching_rows(small: Estimate, big: Estimate) -> np.ndarray:
         "responses": _equal(a.y, b.y),
         "weights": _equal(a.w, b.w),
         "offsets": _equal(a.offsets, b.offsets),
-        "standard errors": not small.robust or small.same_errors(big, order),
+        "standard errors": not small.robust or _errors(small, a) == _errors(big, b),
     }
     if different := " and ".join(part for part in same if not same[part]):
         raise DataError(
@@ -143,6 +146,12 @@ def _matching_rows(small: Estimate, big: Estimate) -> np.ndarray:
             "and family=, and the same cov=. To test a value such as a slope of 1, use lr.wald."
         )
     return order
+
+
+def _errors(fit: Estimate, design: Design) -> Any:
+    """Return a fit's kind of covariance, with any clusters as partitions, whatever their names."""
+    kind, partitions = fit.covariance.kind, {pd.factorize(g)[0].tobytes() for g in design.groups}
+    return (kind.kind, partitions) if partitions else kind
 
 
 def _equal(a: np.ndarray, b: np.ndarray) -> bool:

@@ -79,10 +79,6 @@ class Classical:
 
     groups = ()
 
-    def content(self, design: Design, order: Any) -> Any:
-        """Return something that is equal for two fits just when they use the same kind."""
-        return self
-
     def estimate(self, design: Design, solution: Solution) -> Covariance:
         """Return the covariance of this solution's coefficients."""
         df, k = solution.df_resid, solution.T.shape[1]

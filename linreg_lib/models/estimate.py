@@ -259,12 +259,7 @@ class Estimate:
 
     def refit(self, design: Design, cov: Any = None) -> Self:
         """Apply the same estimator, without warnings, to another design, such as a resample."""
-        return self.estimator(design.without_singletons(), cov=cov or self.covariance.kind)
-
-    def same_errors(self, other: "Estimate", order: Any = slice(None)) -> bool:
-        """Whether two fits use one kind of covariance; ``order`` lines our rows up with theirs."""
-        ours = self.covariance.kind.content(self.design, order)
-        return ours == other.covariance.kind.content(other.design, slice(None))
+        return self.estimator(design, cov=cov or self.covariance.kind)
 
     def summary(self) -> Any:
         """The full table of results, as text or HTML."""

@@ -31,10 +31,6 @@ class Sandwich:
         """The groupings that the design must carry."""
         return ()
 
-    def content(self, design: Design, order: Any) -> Any:
-        """Return something that is equal for two fits just when they use the same kind."""
-        return self
-
     def units(self, design: Design) -> tuple[np.ndarray, ...]:
         """The codes of the groups whose scores are added up, or none if each row stands alone."""
         return design.groups[: len(self.groups)]
@@ -135,10 +131,6 @@ class Cluster(Sandwich):
     def groups(self) -> tuple[Any, ...]:
         """The one or two groupings, as they were given."""
         return (self.first,) if self.second is None else (self.first, self.second)
-
-    def content(self, design: Design, order: Any) -> Any:
-        """Return the kind and the partitions of the rows, whatever the clusters are called."""
-        return self.kind, {pd.factorize(codes[order])[0].tobytes() for codes in design.groups}
 
     def describe(self, design: Design) -> str:
         """Return the name that a summary shows."""

@@ -27,7 +27,13 @@ def solve(design: Design, aliased: str = "refuse") -> Solution:
         within = absorber.solve([*X.T, y])[1]
         precision = relative_noise(X, within[:, :-1], design.precision)
         solution = least_squares(within[:, :-1], within[:, -1], w, False, precision, drop)
-    return with_residuals(replace(solution, absorbed=absorber), solution.resid, y)
+    solution = replace(solution, absorbed=absorber)
+    if len(design.absorbed) > 2 and solution.df_resid <= 0:
+        raise DataError(
+            "Three or more absorbed effects may be overcounted, and these leave no degrees of "
+            'freedom. Absorb two, and write the others as + C(name), with aliased="drop".'
+        )
+    return with_residuals(solution, solution.resid, y)
 
 
 def relative_noise(given: np.ndarray, derived: np.ndarray, precision: Any) -> np.ndarray:

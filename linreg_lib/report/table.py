@@ -162,8 +162,8 @@ def _footer(fits: list[Any], statistics: list[str], labels: dict[str, str], digi
     rows = [["Response", *(_label(fit.design.response, labels) for fit in fits)]]
     if any(fit.method != "Least squares" for fit in fits):
         rows.append(["Method", *(fit.method.removesuffix(" regression") for fit in fits)])
-    for name in dict.fromkeys(name for fit in fits for name in fit.design.absorbed):
-        having = (_yes(name in fit.design.absorbed) for fit in fits)
+    for key, name in {_key(name): name for fit in fits for name in fit.design.absorbed}.items():
+        having = (_yes(key in map(_key, fit.design.absorbed)) for fit in fits)
         rows.append([f"Fixed effects: {_label(name, labels)}", *having])
     rows.append(["Observations", *(f"{fit.n:,}" for fit in fits)])
     for name in statistics:

@@ -94,7 +94,7 @@ def normal_equations(first: np.ndarray, others: Any, w: np.ndarray, total: np.nd
     # A level of D1 in which the other factors never change adds nothing to the equations.
     moves = np.bincount(first, sum(chosen(codes, first) != codes for codes in others)) > 0
     rows, m = np.flatnonzero(moves[first]), starts[-1]
-    w, unit = w[rows], w.mean() ** 0.5
+    every_w, w = w, w[rows]
     D2 = [codes[rows] + start for codes, start in zip(others, starts, strict=False)]
     sums = [sparse.coo_array((w, (codes, rows)), (m, len(first))) for codes in D2]  # D2'W
     overlaps = [sparse.csr_array((w, pair), (m, m)) for pair in permutations(D2, 2)]
@@ -102,18 +102,19 @@ def normal_equations(first: np.ndarray, others: Any, w: np.ndarray, total: np.nd
     tables = (sparse.csr_array((w, (first[rows], codes)), (len(total), m)) for codes in D2)
     C = sparse.coo_array(sum(tables))
     Ct, counts = C.T, np.bincount(C.col, C.data, m)
-    # Scaling the equations to a diagonal of about 1 makes the iteration converge sooner.
-    diagonal = 1.001 * counts - np.bincount(C.col, C.data**2 / total[C.row], m)
-    scale = np.where(counts > 0, diagonal, np.inf) ** -0.5
+    scale = np.where(counts > 0, counts, np.inf) ** -0.5  # Gives each dummy unit length.
+    # Dividing by about the diagonal, as a preconditioner, makes the iteration converge sooner.
+    M = sparse.diags_array(1 / (1.001 - scale**2 * np.bincount(C.col, C.data**2 / total[C.row], m)))
 
     def times(a: np.ndarray) -> np.ndarray:
         a = scale * a
         return scale * (counts * a + sum(B @ a for B in overlaps) - Ct @ (C @ a / total))
 
     def solve(x: np.ndarray, goal: float) -> list[np.ndarray]:
-        side = scale * sum(D @ x for D in sums)
+        # Rounding leaves x some means. Unless M1 takes them out, the equations have no solution.
+        side = scale * (sum(D @ x for D in sums) - Ct @ (np.bincount(first, every_w * x) / total))
         matrix = linalg.LinearOperator((m, m), times, dtype=float)
-        a, failed = linalg.cg(matrix, side, rtol=0, atol=goal * unit)
+        a, failed = linalg.cg(matrix, side, rtol=0, atol=goal * np.sqrt(total.sum() / len(x)), M=M)
         if failed:
             raise np.linalg.LinAlgError("Conjugate gradients did not converge")
         return np.split(scale * a, starts[1:-1])

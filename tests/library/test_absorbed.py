@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import linreg_lib as lr
+from linreg_lib.solvers.absorb import Absorber
 from tests.library.inference_cases import close
 
 
@@ -106,6 +107,40 @@ def test_singletons_are_dropped_in_turn_and_reported():
         fit.predict(extra)
 
 
+@pytest.mark.filterwarnings("ignore:Singletons")
+def test_nothing_is_learnt_from_a_singleton():
+    data = DATA.assign(g=["b", "c", "c"] * 100)
+    more = pd.concat([data, data[:1].assign(person=90, g="a", x=1000.0)], ignore_index=True)
+    close(*(lr.ols("y ~ center(x) * g | person", table).conf_int() for table in (more, data)))
+
+
+@pytest.mark.filterwarnings("ignore:Standard errors", "ignore:Dropped")
+@pytest.mark.parametrize("seed", range(10))
+def test_three_effects_converge_on_a_column_that_they_absorb(seed):
+    rng, (person, year) = np.random.default_rng(seed), np.divmod(np.arange(400), 8)
+    data = pd.DataFrame(rng.normal(size=(400, 2)), columns=["y", "x"]).assign(
+        person=person, year=year, state=person // 10, size=rng.lognormal(size=50)[person]
+    )
+    data["treated"] = (person == 0) & (year > 3)
+    formula = "y ~ x + treated + size | person + year + state:year"
+    fit = lr.ols(formula, data, cov=lr.Cluster("person"), aliased="drop")
+    assert fit.aliased == ["size"] and fit.se.isna().tolist() == [False, True, True]
+
+
+def test_an_overcount_of_three_effects_is_not_taken_for_an_exact_fit():
+    age, year = np.divmod(np.arange(12), 3)
+    data = DATA[:12].assign(age=age, year=year, cohort=year - age)
+    with pytest.raises(lr.DataError, match="Absorb two"):
+        lr.ols("y ~ x | age + year + cohort", data)
+    with pytest.warns(UserWarning, match="Dropped"):
+        assert lr.ols("y ~ x + C(year) | age + cohort", data, aliased="drop").df_resid == 1
+
+
+def test_a_table_has_one_row_for_a_crossed_effect():
+    fits = [lr.ols(f"y ~ x | {effect}", DATA) for effect in ("town:person", "person:town")]
+    assert lr.table(fits).to_frame().filter(like="Fixed", axis=0).values.tolist() == [["yes"] * 2]
+
+
 @pytest.mark.parametrize("unit", [0, 13, 29])
 @pytest.mark.parametrize("effects", ["person", "person + year"])
 def test_one_treated_cluster_has_no_standard_error(effects, unit):
@@ -200,3 +235,13 @@ def test_sparse_panels_equal_dummies_on_the_rows_that_are_not_alone(seed, people
     assert fit.resid.index.equals(kept.index) and fit.singletons == len(data) - len(kept)
     assert fit.df_resid == full.df_resid
     close(fit.conf_int().loc["x"], full.conf_int().loc["x"], 1e-9)
+
+
+@settings(derandomize=True, deadline=None, max_examples=30, database=None)
+@given(st.integers(0, 2**32 - 1), st.sampled_from([0, 1, 3]))
+def test_nothing_is_left_of_a_column_that_is_constant_within_an_effect(seed, unevenness):
+    rng = np.random.default_rng(seed)
+    person = rng.permutation(1000) % 10
+    codes = person, person % 4, person % 2 * 2 + np.arange(1000) // 7 % 2
+    absorber = Absorber(codes, np.exp(unevenness * rng.normal(size=1000)))
+    assert abs(absorber.solve([rng.lognormal(size=10)[c] for c in codes])[1]).max() < 1e-8

@@ -137,3 +137,10 @@ def test_scores_are_errors_of_prediction_for_every_model(method, formula):
     train, rows = (draw(40, seed).assign(g=list("ab") * 20) for seed in (0, 1))
     fit = method(formula, train)
     assert_allclose(lr.conformal(fit, rows).scores, (rows["y"] - fit.predict(rows)).abs())
+
+
+def test_editing_the_scores_changes_no_interval(fit):
+    band = lr.conformal(fit, draw(30, 1))
+    before, scores = band.half_width(), band.scores
+    scores[:] = 0
+    assert band.half_width() == before > 0

@@ -187,7 +187,12 @@ def test_covariances_are_compared_by_their_content():
     data = sample()
 
     def same(a, b):
-        return lr.ols("y ~ x", data, cov=a).same_errors(lr.ols("y ~ x + z", data, cov=b))
+        small, big = lr.ols("y ~ x", data, cov=a), lr.ols("y ~ x + z", data, cov=b)
+        try:
+            return bool(lr.compare(small, big))
+        except lr.DataError as error:
+            assert "different standard errors" in str(error)
+            return False
 
     firm = data.firm.to_numpy()
     assert same(lr.Cluster("firm"), lr.Cluster(-firm)) and same(lr.HAC(2), lr.HAC(2))

@@ -97,6 +97,24 @@ def test_a_polars_enum_keeps_its_order_and_a_null_is_a_gap():
     assert fit.design.references == {"g": "c"} and list(fit.dropped) == [0]
 
 
+@pytest.mark.parametrize(
+    "form",
+    [pa.table, lambda d: pa.table(d).to_pandas(types_mapper=pd.ArrowDtype)],
+    ids=["Arrow", "pandas backed by Arrow"],
+)
+def test_arrow_keeps_a_declared_order(form):
+    data = D.assign(g=pd.Categorical(D.g, list("cab"), ordered=True))
+    assert_same_fit(lr.ols("y ~ C(g, Poly)", form(data)), lr.ols("y ~ C(g, Poly)", data))
+
+
+def test_saved_row_numbers_are_refused_in_any_table():
+    data = SORTED[["y", "x"]]
+    for table in pl.read_csv(io.StringIO(data.to_csv())), pa.table(data):
+        assert "had no header" in refusal(lr.ols, "y ~ .", table)
+        assert_same_fit(lr.ols("y ~ x", table), lr.ols("y ~ x", D))
+    assert "same name" in refusal(lr.ols, "y ~ x", pa.table([D.y, D.x, D.z, D.w], [*"yx", "", ""]))
+
+
 # Labels are never cast to floats, and an expression sees a column's declared type.
 
 IDS = [None, *(10**18 + k for k in D.k[1:].tolist())]
@@ -110,6 +128,32 @@ LONG = pd.read_csv(io.StringIO("id\n" + "\n".join(str(9 * 10**19 + k) for k in D
 )
 def test_long_identifiers_stay_apart(ids):
     assert build_design("y ~ x", D, groups=[ids]).groups[0].max() == 19
+
+
+def test_identifiers_beyond_64_bits_in_polars():
+    table = pl.from_pandas(D).with_columns(id=pl.col("k").cast(pl.Int128) + 10**20)
+    fits = (lr.ols("y ~ x", table, cov=lr.Cluster(name)) for name in ("id", "k"))
+    assert_allclose(*(fit.se for fit in fits))
+
+
+@pytest.mark.parametrize("dtype", ["float64", "float32"])
+def test_categories_of_floats_are_rounded_as_floats_are(dtype):
+    dose = pd.Series([0.3, 0.1 + 0.2, 1 / 3, 1] * 30, dtype=dtype)
+    fit = lr.ols("y ~ dose", D.assign(dose=dose.astype("category")))
+    assert_allclose(lr.means(fit, "dose").estimate, D.y.groupby(dose.round(3)).mean())
+    assert_allclose(fit.predict({"dose": dose}), fit.fitted)
+
+
+@pytest.mark.parametrize("right", ["g + h", "I(g == 'a') + h", "I(np.isin(g, ['a'])) + h"])
+def test_a_level_that_no_row_uses_plays_no_part(right):
+    data = D.assign(h=["u", "v"] * 60)
+    filtered = data.assign(g=pd.Categorical(D.g, list("zabc")))
+    incomplete = pd.concat([data, data[:1].assign(g="z", y=np.nan)], ignore_index=True)
+    clean = lr.ols(f"y ~ {right}", data)
+    for fit in (lr.ols(f"y ~ {right}", table) for table in (filtered, incomplete)):
+        pd.testing.assert_frame_equal(lr.means(fit, "h"), lr.means(clean, "h"))
+        pd.testing.assert_frame_equal(lr.pairwise(fit, "g"), lr.pairwise(clean, "g"))
+        pd.testing.assert_frame_equal(lr.slopes(fit), lr.slopes(clean))
 
 
 def test_long_identifiers_as_a_predictor():
@@ -166,13 +210,49 @@ def test_dates_give_the_order(index):
 
 @pytest.mark.parametrize(
     "form",
-    [lambda dates: dates - dates[0], lambda dates: dates.astype(str), pd.CategoricalIndex],
-    ids=["durations", "text", "categories"],
+    [
+        lambda dates: dates - dates[0],
+        lambda dates: dates.astype(str),
+        lambda dates: dates.strftime("%Y/%m/%d"),
+        lambda dates: dates.tz_localize("America/New_York").astype(str),
+        lambda dates: pd.period_range("1990", periods=len(dates), freq="Q").astype(str),
+        lambda dates: dates.astype("timestamp[ns][pyarrow]"),
+        pd.CategoricalIndex,
+    ],
+    ids=["durations", "text", "slashes", "zoned text", "quarters", "Arrow", "categories"],
 )
 def test_dates_in_other_forms_give_the_order(form):
     shuffled = D.set_axis(form(pd.date_range("2020", periods=N))).sort_values("z")
     fit, expected = (lr.ols("y ~ lag(x)", data, cov=lr.HAC(3)) for data in (shuffled, D))
     assert_allclose([fit.coef, fit.se], [expected.coef, expected.se])
+
+
+@pytest.mark.parametrize("form", ["%m/%d/%Y", "%d.%m.%y", "%d %b %Y"])
+def test_other_dates_in_text_are_refused_only_where_order_matters(form):
+    data = D.set_axis(DAYS.strftime(form))[::-1]
+    assert_same_fit(fit := lr.ols("y ~ x", data), lr.ols("y ~ x", D))
+    assert np.isnan(fit.summary().statistics["durbin_watson"])
+    for message in (
+        refusal(lr.ols, "y ~ lag(x)", data),
+        refusal(lr.ols, "y ~ x", data, cov=lr.HAC(2)),
+        refusal(lr.lasso, "y ~ x", data, folds=lr.TimeFolds()),
+        refusal(lr.durbin_watson, fit),
+        lr.check(fit).loc["Uncorrelated errors", "evidence"],
+    ):
+        assert "pd.to_datetime" in message
+    timed = data.assign(t=np.arange(N)[::-1])
+    assert_allclose(lr.ols("y ~ lag(x, time=t)", timed).coef, lr.ols("y ~ lag(x)", D).coef)
+
+
+def test_a_missing_date_matters_only_where_order_does():
+    data = D.set_axis(DAYS.where(D.k > 0))
+    assert_same_fit(lr.ols("y ~ x", data), lr.ols("y ~ x", D))
+    assert "date in the index is missing" in refusal(lr.ols, "y ~ x", data, cov=lr.HAC(2))
+
+
+def test_a_date_can_be_compared():
+    fit = lr.ols('y ~ I(t >= "2020-03-01")', D.assign(t=DAYS))
+    assert_allclose(fit.coef, lr.ols(np.arange(N) >= 60, D.y).coef)
 
 
 def test_a_splitter_is_not_given_dates_out_of_order():
@@ -237,8 +317,12 @@ SUBTOTALS = [summary_row(f"{g} total", part[["x", "y"]].sum()) for g, part in PA
         [PARTS, summary_row("Total", TOTAL / [1, N])],
         [PARTS[:4], summary_row("Total", PARTS[["x", "y"]][:4].sum() / [4, 1])],
         [SIGNED, summary_row("World", SIGNED[["x", "y"]].sum())],
+        [PARTS, *(row.assign(g="Total") for row in SUBTOTALS), summary_row("Total", TOTAL)],
+        [PARTS, summary_row("Total", TOTAL), PARTS, summary_row("Total", TOTAL)],
+        [PARTS, *SUBTOTALS, summary_row("Overall total", TOTAL)],
+        [PARTS[9:], summary_row("Total (120 firms)", TOTAL)],
+        [PARTS, summary_row("U.S. total", TOTAL / [1, N])],
     ],
-    ids=["middle", "before an average", "unnamed", "subtotals", "a mean", "short", "signed"],
 )
 def test_totals(model, pieces):
     data = pd.concat(pieces, ignore_index=True)
@@ -251,6 +335,7 @@ def test_sound_data_are_not_totals():
     codes = {"x": [1, -1] * 4 + [1, 1], "y": [1, 1, -1, -1] * 2 + [1, 1]}
     assert lr.ols("y ~ x", codes).n == 10
     assert lr.ols("y ~ x + g", D.assign(g=["total", "partial"] * 60, y=D.x**2)).n == N
+    assert lr.ols("y ~ g", D.assign(g=np.where(D.y > 14, "total knee", "partial knee"))).n == N
 
 
 def test_a_level_is_a_coverage():
@@ -271,10 +356,20 @@ def test_recurring_labels(model, call, levels):
 
 @pytest.mark.parametrize(
     "cells",
-    [["4", "6", "?"] * 40, ["3,5", "4", "4,5"] * 40, [f"${v:.2f}" for v in D.x], D.x.astype(str)],
+    [
+        *(cells * 40 for cells in (["4", "6", "?"], ["4", "6", " "], ["3,5", "4", "4,5"])),
+        *(D.x.map(form.format) for form in ("{}", "${:.2f}", "Rs. {:.1f}", "{:.1f}/10")),
+        *(D.x.map(form.format) for form in ("{:.1f} square metres", "{:.1f} l/100km")),
+    ],
 )
 def test_misread_numbers(cells):
     assert "numbers as text" in refusal(lr.ols, "y ~ g", D.assign(g=cells))
+
+
+def test_a_blank_among_numbers_is_quoted_with_a_cure_that_works():
+    file = "y,kids\n" + "".join(f"{y},{k % 4}\n" for k, y in enumerate(D.y)) + "3.0, \n"
+    assert "na_values=[' ']" in refusal(lr.ols, "y ~ kids", pd.read_csv(io.StringIO(file)))
+    assert lr.ols("y ~ kids", pd.read_csv(io.StringIO(file), na_values=[" "])).k == 2
 
 
 def test_an_empty_last_column():

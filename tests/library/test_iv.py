@@ -165,3 +165,9 @@ def test_instruments_that_cannot_tell_two_columns_apart_are_weak():
     assert min(test.statistic for test in alike.first_stage.values()) > 50
     assert alike.weak and not apart.weak
     assert "a conditional F is below 10" in str(alike.summary())
+
+
+def test_a_dot_cannot_stand_for_the_controls():
+    table = pd.DataFrame(np.random.default_rng(0).uniform(1, 2, (20, 4)), columns=list("yxzw"))
+    with pytest.raises(lr.DataError, match="Name the controls"):
+        lr.iv("y ~ . + [log(x) ~ z]", table)
