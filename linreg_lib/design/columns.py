@@ -26,7 +26,7 @@ def read_column(values: pd.Series, name: str) -> Column:
         values = values.array.__arrow_array__().to_pandas()
     if isinstance(dtype := values.dtype, pd.CategoricalDtype):
         found = dtype.categories
-        found = _rounded(found.to_numpy()) if found.dtype.kind == "f" else found
+        found = [float(str(v)) for v in found.to_numpy()] if found.dtype.kind == "f" else found
         return _labels(values.array.codes, found, dtype.ordered, sort=False)
     if dtype.kind in "biuf":
         if not hasattr(dtype, "numpy_dtype"):
@@ -61,8 +61,13 @@ def _labels(codes: np.ndarray, found: Any, ordered: bool = False, sort: bool = T
 
 def _positions(values: list[Any], levels: list[Any]) -> np.ndarray:
     """Where each value is among the levels, or -1; and a last -1, which is where code -1 leads."""
-    where = {level: j for j, level in enumerate(levels)}
-    return np.array([*(where.get(value, -1) for value in values), -1])
+    where = {key: j for keys in (map(rounded, levels), levels) for j, key in enumerate(keys)}
+    return np.array([*(where.get(rounded(value), -1) for value in values), -1])
+
+
+def rounded(label: Any) -> Any:
+    """A label as it is matched: a float has 14 digits, so that 0.1 + 0.2 is 0.3."""
+    return float(f"{label:.14g}") if isinstance(label, float) and not label.is_integer() else label
 
 
 def as_numbers(column: Column, name: str) -> np.ndarray:
@@ -92,12 +97,8 @@ def as_labels(column: Column, name: str) -> pd.Categorical:
             f"{quote(name)} holds labels too long for floats, so some may have merged. "
             f"Read them as text: pd.read_csv(..., dtype={{{name!r}: str}})."
         )
-    return _labels(codes, [int(v) if v.is_integer() else v for v in _rounded(found)])
-
-
-def _rounded(values: np.ndarray) -> list[float]:
-    """Floats as they would be typed, so that 0.1 + 0.2 is 0.3, in float32 too."""
-    return [float(v if v.is_integer() else f"{float(str(v)):.14g}") for v in values]
+    typed = (v if v.is_integer() else rounded(float(str(v))) for v in found)
+    return _labels(codes, [int(v) if v.is_integer() else v for v in typed])
 
 
 def compact(labels: pd.Categorical) -> pd.Categorical:
@@ -144,7 +145,11 @@ def conform(column: Column, like: Column, name: str, rows: pd.Index) -> Column:
                 f"{quote(name)} must hold dates like {first}: use pd.to_datetime."
             ) from None
         return _labels(column.codes, moments)
-    return column
+    found, known = column.categories.tolist(), like.categories.tolist()
+    found = [
+        v if j < 0 else known[j] for v, j in zip(found, _positions(found, known), strict=False)
+    ]
+    return _labels(column.codes, found, sort=False)  # each as the training column spelt it
 
 
 def as_block(frame: pd.DataFrame) -> np.ndarray | None:

@@ -15,7 +15,7 @@ import pandas as pd
 from formulaic import SimpleFormula
 from formulaic.materializers import FactorValues, PandasMaterializer
 from formulaic.parser import types
-from formulaic.transforms.contrasts import UNSET, TreatmentContrasts
+from formulaic.transforms.contrasts import UNSET, SASContrasts, TreatmentContrasts
 
 from linreg_lib.design import text
 from linreg_lib.design.checks import MAX_LEVELS, DataError, check_finite, check_size, listing, quote
@@ -27,6 +27,7 @@ from linreg_lib.design.columns import (
     conform,
     precision_of,
     read_column,
+    rounded,
 )
 from linreg_lib.design.expressions import Expression
 from linreg_lib.design.formula import Term, label_of
@@ -35,14 +36,19 @@ from linreg_lib.design.tables import as_table, find_column
 Layout = list[tuple[Term, list[str]]]  # for each column, its term and the names that it multiplies
 
 
-def read_variables(frame: pd.DataFrame, terms: list[Term], panel: bool = False) -> Columns:
-    """The columns that some terms use. A lag is computed, unless the table has it by name."""
+def read_variables(
+    frame: pd.DataFrame, terms: list[Term], panel: bool = False, times: Any = None
+) -> Columns:
+    """The columns that some terms use. A lag is computed, unless the table has it by name.
+
+    A lag with ``time=`` adds the rows' periods to the list ``times``.
+    """
     columns = {}
     for factor in (factor for term in terms for factor in term):
         for name in (name for name in factor.variables if name not in columns):
             if name in factor.shifts and name not in frame.columns:
                 shift = factor.shifts[name]
-                state = {"given": {"index": frame.index, "panel": panel}}
+                state = {"given": {"index": frame.index, "panel": panel, "times": times}}
                 columns[name] = shift.evaluate(read_variables(frame, [(shift,)]), state)
             else:
                 columns[name] = read_column(find_column(frame, name), name)
@@ -63,11 +69,13 @@ class Coding:
         self.shares = np.bincount(values.codes) / len(values)
         self.label, self.fold = label, fold
         self.compares = False  # whether some column compares a level with the reference
-        self.contrast = None if type(contrast) is TreatmentContrasts else contrast
+        self.contrast = None if isinstance(contrast, TreatmentContrasts) else contrast
         base = UNSET if self.contrast else getattr(contrast, "base", UNSET)
-        if base is not UNSET and base not in self.levels and not fold:
+        known = {rounded(level): level for level in self.levels}
+        if base is not UNSET and rounded(base) not in known and not fold:
             raise DataError(f"In {label}, choose a reference level from {listing(self.levels)}.")
-        self.reference = base if base in self.levels else self.levels[0]
+        usual = self.levels[-1] if isinstance(contrast, SASContrasts) else self.levels[0]
+        self.reference = known.get(rounded(base), usual)
 
     def columns(self, codes: np.ndarray, reduced: bool) -> list[tuple[str, np.ndarray]]:
         """An indicator of each level or, if reduced, one fewer. Code -1 gets the column's mean."""

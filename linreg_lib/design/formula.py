@@ -88,8 +88,6 @@ def _interpret(tree: Any, frame: pd.DataFrame, has_dot: bool) -> Formula:
     taken = {name for term in [(response,), *absorbed] for f in term for name in f.variables}
     expander = Expander([name for name in frame.columns if has_dot and name not in taken])
     found = expander.expand(right)
-    if has_dot and expander.instruments:
-        raise DataError("A dot would make controls of the columns in brackets. Name the controls.")
     offsets = [t for t in found if len(t.factors) == 1 and t.factors[0].expr.startswith("offset(")]
     formula = Formula(
         response,
@@ -106,6 +104,10 @@ def _interpret(tree: Any, frame: pd.DataFrame, has_dot: bool) -> Formula:
             f"A minus sign removes a term, but {label_of(stray)} is not among those before it. "
             "To subtract one column from another, use I(), as in I(x - z)."
         )
+    controls = {term[0].column for term in formula.terms if len(term) == 1}
+    for term in formula.endogenous + formula.instruments if has_dot else []:
+        if controls >= {name for f in term for name in f.variables}:
+            raise DataError("The dot makes controls of columns in brackets. Name the controls.")
     _check_roles(formula)
     return formula
 

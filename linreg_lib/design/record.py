@@ -48,7 +48,8 @@ class Design(Frozen):
     groups
         For each grouping asked for, the rows' codes 0, ..., G - 1, in the groups' sorted order.
     places
-        Each row's place among those given. A missing value leaves a gap; a weight of zero does not.
+        Each row's period by the ``time=`` of a lag, or else its place among the rows given, where
+        a missing value leaves a gap and a weight of zero does not.
     references, levels
         The level with which each categorical factor's others are compared; and the levels,
         reference first, of each variable that enters as a category.
@@ -101,6 +102,21 @@ class Design(Frozen):
         """The offset as the formula wrote it; empty if there is none."""
         terms = self._encoders["offset"].names if self.has_formula else []
         return " + ".join(term[2:-1] for term in terms)  # each is parsed as I(...)
+
+    @property
+    def offset_variables(self) -> list[str]:
+        """The variables from which the offset is computed."""
+        return list(self._encoders["offset"].types) if self.has_formula else []
+
+    @property
+    def lags_response(self) -> bool:
+        """Whether the formula has a lag or difference of its response among the predictors."""
+        if not self.has_formula or "y" not in self._encoders:
+            return False
+        (y,) = self._encoders["y"].factors
+        own = {name for part in (y, *y.shifts.values()) for name in part.variables}
+        shifts = (shift for f in self._encoders["X"].factors for shift in f.shifts.values())
+        return any(shift.variables[0] in own for shift in shifts)
 
     @property
     def dated(self) -> bool:
@@ -211,7 +227,7 @@ class Design(Frozen):
         """The offset of new rows: 0 if the model has none."""
         if not self.has_formula:
             return np.zeros(len(self._arrange(new)))
-        frame = as_table(new, list(self._encoders["X"].types | self._encoders["offset"].types))
+        frame = as_table(new, [*self._encoders["X"].types, *self.offset_variables])
         return self._encoders["offset"].read(frame)[0].sum(axis=1)
 
     def encode_absorbed(self, new: Any) -> dict[str, np.ndarray]:

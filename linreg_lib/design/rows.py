@@ -13,8 +13,7 @@ from linreg_lib.design.columns import Column, Columns, as_labels, as_numbers, re
 from linreg_lib.design.hints import HINTS
 from linreg_lib.design.tables import UNNAMED, as_matrix, as_table, find_column, pair, row_labels
 
-_TOTAL = re.compile(r"\W*(?:(?:\S+ ){0,2}totals?\b(?:\W+\w+){0,2}|sum|all|overall)\W*", re.I)
-_YEAR_FIRST = re.compile(r"\d{4}(?:[-/]\d\d?(?:[-/]\d\d?(?:[ T]\d\d:[-+\d:.Z]+)?)?|-?Q[1-4])")
+_TOTAL = re.compile(r"\W*(?:(?:grand |overall )?totals?|sum|all|overall)\W*", re.I)
 
 
 class Options(NamedTuple):
@@ -73,14 +72,12 @@ def read_groups(values: pd.Series, name: str) -> pd.Categorical:
 
 
 def dates_in(index: pd.Index) -> pd.Index | None:
-    """The first level of an index that holds dates, periods or durations, perhaps as text."""
-    for level in map(index.get_level_values, range(index.nlevels)):
-        if isinstance(level, pd.CategoricalIndex):
-            level = pd.Index(level.tolist())
-        as_text = len(level) and all(isinstance(v, str) and text.DATE.match(v) for v in level)
-        if as_text or level.inferred_type.startswith(("date", "period", "timedelta")):
-            return level
-    return None
+    """The first level of an index with dates, periods or durations; or else with dates as text."""
+    levels = [index.get_level_values(j) for j in range(index.nlevels)]
+    levels = [pd.Index(v.tolist()) if isinstance(v, pd.CategoricalIndex) else v for v in levels]
+    typed = [v for v in levels if v.inferred_type.startswith(("date", "period", "timedelta"))]
+    written = (v for v in levels if all(isinstance(c, str) and text.DATE.match(c) for c in v))
+    return typed[0] if typed else next(filter(len, written), None)
 
 
 def time_order(index: pd.Index) -> np.ndarray | None:
@@ -88,21 +85,26 @@ def time_order(index: pd.Index) -> np.ndarray | None:
     if (times := dates_in(index)) is None:
         return None
     if times.inferred_type == "string":
-        if not all(map(_YEAR_FIRST.fullmatch, times.unique())):
-            raise DataError(
-                f"The dates are text, such as {quote(times[0])}, so their order is not known. Use "
-                "pd.to_datetime(..., format=...) or, for rows in order, reset_index(drop=True)."
-            )
-        if "Q" in times[0]:
-            times = pd.PeriodIndex(times, freq="Q")
-        else:
-            times = pd.to_datetime(times, utc=True, format="mixed", errors="coerce")
+        times = _parse_dates(times)
     if times.hasnans:
         raise DataError("A date in the index is missing. Fill it in, or drop its row.")
     if isinstance(times, pd.PeriodIndex):
         return (times.asi8 - times.asi8.min()) // times.freq.n
     codes, dates = pd.factorize(times, sort=True)
     return codes if times.inferred_type.startswith("timedelta") else _steps(dates)[codes]
+
+
+def _parse_dates(cells: pd.Index) -> pd.Index:
+    """Read dates that start with the year. In others, days and months could be confused."""
+    if all(map(text.QUARTER.fullmatch, cells)):
+        return pd.PeriodIndex(cells.str.replace(" ", ""), freq="Q")
+    dates = pd.to_datetime(cells, utc=True, format="ISO8601", errors="coerce")
+    for cell in cells[dates.isna()]:
+        raise DataError(
+            f"The time {quote(cell)} is text, so its order is not known. Use pd.to_datetime(..., "
+            "format=...) or, to drop an index whose rows are in order, reset_index(drop=True)."
+        )
+    return dates
 
 
 def _steps(dates: pd.Index) -> np.ndarray:
@@ -146,7 +148,7 @@ def select_rows(
     return keep, {
         "rows": index[keep],
         "dropped": index[np.flatnonzero(~used)],
-        "singletons": np.count_nonzero(alone),
+        "singletons": int(alone.sum()),
         "weights": None if w is None else w[keep].copy(),
         "groups": tuple(renumber(labels.codes[keep])[0].astype(np.intp) for labels in clusters),
         "places": places[keep],
@@ -218,11 +220,12 @@ def check_table(frame: pd.DataFrame) -> None:
 def check_no_total(frame: pd.DataFrame, columns: Iterable[Column], keep: Any) -> None:
     """Refuse rows that are called totals and look like them, or one that is every column's sum."""
     numeric = [c for c in columns if isinstance(c, np.ndarray) and c.dtype.kind in "iuf"]
-    found = [
-        rows[-1]
-        for rows in _called_total(frame, numeric, keep)
-        if any(_is_sum(c, rows, 0.01, 2) for c in numeric) or _is_largest(numeric, rows)
-    ]
+    found = []
+    for label, rows in _called_total(frame, numeric, keep):
+        # A phrase, such as "total loss", may be a category, so it must be one row that stands out.
+        bare, adds_up = _TOTAL.fullmatch(label), any(_is_sum(c, rows, 0.01, 2) for c in numeric)
+        if adds_up and (bare or len(rows) == 1) or _is_largest(numeric, rows, 1 if bare else 2):
+            found.append(rows[-1])
     # A few numbers may add up by chance, and so may small codes of both signs.
     for row in _extremes(numeric[:2], keep) if len(numeric) > 1 else []:
         sums = all(_is_sum(c, [row], 0.002, 6) for c in numeric)
@@ -243,19 +246,20 @@ def _extremes(numeric: list[np.ndarray], keep: Any) -> list[int]:
 
 
 def _called_total(frame: pd.DataFrame, numeric: list[np.ndarray], keep: Any) -> Iterable[Any]:
-    """For each extreme row with a cell or label such as "Total", all the rows that share it."""
+    """Each cell or label such as "Total" in an extreme row, with all the rows that share it."""
     texts = [frame.index.get_level_values(j) for j in range(frame.index.nlevels)]
     texts = [level for level in texts if level.dtype.kind in "OU"]
     texts += [frame.iloc[:, j] for j, dtype in enumerate(frame.dtypes) if dtype.kind in "OU"]
     rows = _extremes(numeric, keep) if texts else []
     for cells in texts:
-        for cell in {v for v in cells.take(rows) if isinstance(v, str) and _TOTAL.fullmatch(v)}:
-            yield np.flatnonzero(cells.isin([cell]))
+        for cell in {v for v in cells.take(rows) if isinstance(v, str)}:
+            if "total" in cell.lower() or _TOTAL.fullmatch(cell):
+                yield cell, np.flatnonzero(cells.isin([cell]))
 
 
-def _is_largest(numeric: list[np.ndarray], rows: Any) -> bool:
-    """Whether this is just one row, and larger than the others in every column."""
-    return len(rows) == 1 and all(np.sum(np.abs(c) >= abs(c[rows])) == 1 for c in numeric)
+def _is_largest(numeric: list[np.ndarray], rows: Any, times: int = 1) -> bool:
+    """Whether this is just one row, and over ``times`` as large as any other in every column."""
+    return len(rows) == 1 and all(np.sum(np.abs(c) >= abs(c[rows]) / times) == 1 for c in numeric)
 
 
 @np.errstate(all="ignore")
@@ -268,4 +272,5 @@ def _is_sum(column: np.ndarray, rows: Any, tolerance: float, fewest: int) -> boo
     total, theirs = column.sum(dtype=float), column[rows].sum(dtype=float)
     rest = (np.nansum(column, dtype=float) if np.isnan(total) else total) - theirs
     error = np.abs(np.arange(1, 1 + min(len(rows), 3)) * rest / theirs - 1).min()
-    return bool(error < tolerance / len(rows) and np.count_nonzero(column) > fewest * len(rows))
+    needed = (fewest + 1) * len(rows)
+    return bool(error < tolerance / len(rows) and np.count_nonzero(column) >= needed)

@@ -82,7 +82,7 @@ def as_matrix(values: Any, name: str, width: int = 1) -> pd.DataFrame:
         values = pd.Series(_from_narwhals(series), name=series.name or None)
     if isinstance(values, pd.Series | pd.Index | pd.api.extensions.ExtensionArray):
         values = pd.Series(values)
-        return values.to_frame("x1" if values.name is None else str(values.name))
+        return values.to_frame("x1" if values.name in (None, "") else str(values.name))
     if hasattr(values, "toarray"):
         raise DataError(f"{name} is a sparse matrix. Pass {name}.toarray().")
     try:

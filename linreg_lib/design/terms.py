@@ -48,12 +48,15 @@ def _assemble(formula: Formula, frame: pd.DataFrame, options: Options) -> dict[s
     response, terms = formula.response, formula.terms + formula.endogenous
     used = [(response,), *terms, *formula.offset, *formula.instruments]
     check_size(len(frame), len(terms))
-    columns = read_variables(frame, used, panel=bool(formula.absorbed))
+    times: list[np.ndarray] = []
+    columns = read_variables(frame, used, panel=bool(formula.absorbed), times=times)
     if response.column == response.label:
         columns[response.label] = as_numbers(columns[response.label], response.label)
     absorbed = {label_of(term): [str(f.column) for f in term] for term in formula.absorbed}
     effects = {k: cross([read_groups(frame[v], v) for v in names]) for k, names in absorbed.items()}
     keep, fields = select_rows(frame, columns, effects, options)
+    if times:
+        fields["places"] = (times[0][keep] - times[0][keep].min()).astype(np.intp)
     check_no_total(frame, columns.values(), keep)
     columns, rows = {name: column[keep] for name, column in columns.items()}, fields["rows"]
     effects = {name: compact(labels[keep]) for name, labels in effects.items()}
@@ -108,7 +111,9 @@ def _check_text(frame: pd.DataFrame, columns: Columns, terms: list[Term]) -> Non
             # A blank cell is a gap, but it may be all that made read_csv keep numbers as text.
             cells = frame[name].unique() if name in frame and len(column) < len(frame) else []
             blanks = [cell for cell in cells if isinstance(cell, str) and not cell.strip()]
-            problem = text.dates(name, levels) or text.numbers(name, levels + blanks, len(column))
+            if blanks and pd.notna(pd.to_numeric(list(map(str, levels)), errors="coerce")).all():
+                levels += blanks
+            problem = text.dates(name, levels) or text.numbers(name, levels, len(column))
             if problem := problem or text.slips(name, levels):
                 raise DataError(
                     f"{problem} To keep each value as a category, write C({in_formula(name)}) in a "

@@ -21,15 +21,17 @@ _MISSING = re.compile(
 # A number, perhaps with a sign, a currency or a unit: not a range, and not an ordinal.
 _AMOUNT = re.compile(
     r"(?:[-+−–(<>~\s$£¥₠-₿]|[A-Z]{1,2}\$|USD|EUR|GBP|CHF|CAD|AUD|INR|JPY|CNY|Rs\.?|kr\.?)*"
-    r"(\.?\d[\d.,'’\s]*(?:[eE][-+]?\d+)?)(?!st|nd|rd|th)\D{0,20}(?:(?<=m)[23]|/100?\D*)?"
+    r"(\.?\d[\d.,'’\s]*(?:[eE][-+]?\d+)?)(?!st|nd|rd|th)"
+    r"(?:\D{0,12}|[a-z ]{13,20})(?:(?<=m)[23]|/100?\D*)?"
 )
 _WITH_POINT = re.compile(r"[-+]?(?:[1-9]\d{0,2}(?:,\d{3})+|\d*)(?:\.\d*)?(?:[eE][-+]?\d+)?")
 _WITH_COMMA = re.compile(r"[-+]?(?:[1-9]\d{0,2}(?:\.\d{3})+|\d*)(?:,\d*)?(?:[eE][-+]?\d+)?")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:r?uary|ch|il|e|y|ust|t?\w*ber)?\.?"
+QUARTER = re.compile(r"[12]\d{3}[- ]?q[1-4]", re.I)
 DATE = re.compile(
     rf"(?:[a-z]{{3,9}},? )?(?:\d{{1,4}}([-/.]) ?\d\d?\1 ?\d{{1,4}}(?![\d,.])"
     rf"|(?:\d\d?(?:st|nd|rd|th|\.)?[- /]?)?{_MONTH}[- /]?\d|\d{{4}}[- /]{_MONTH}|\d{{4}}年"
-    r"|\d{4}[-/](?:0\d|1[012])$|\d\d?/\d{4}$|\d{4}[- ]?q[1-4]$|\d\d?:\d\d)",
+    rf"|[12]\d{{3}}[-/](?:0\d|1[012])$|\d\d?/[12]\d{{3}}$|{QUARTER.pattern}$|\d\d?:\d\d(?!\d))",
     re.I,
 )
 _INVISIBLE = re.compile(r"[\x00\u00ad\u200b-\u200f\u2060\ufeff]")

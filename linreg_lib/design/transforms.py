@@ -3,7 +3,7 @@
 A function with a ``_state`` argument learns from the training rows (a mean, some knots), keeps
 what it learnt in that dict, and uses it again on new rows. The dict starts with what the function
 may need to know: whether the rows are a ``fold``, whether the model already spans a ``constant``,
-and for a lag the rows' ``index`` and whether they are a ``panel``.
+and for a lag the rows' ``index``, whether they are a ``panel``, and where to note their ``times``.
 """
 
 from functools import partial
@@ -146,6 +146,8 @@ def lag(x: pd.Series, k: int = 1, by: Any = None, time: Any = None, *, _state: d
         periods = x.groupby(groups).cumcount().to_numpy()
     if (periods % 1 > 0).any():
         raise ValueError("time must count periods in whole numbers")
+    if time is not None and _state["times"] is not None:
+        _state["times"].append(periods)
     known = (groups >= 0) & ~np.isnan(periods)
     now = pd.MultiIndex.from_arrays([groups[known], periods[known]])
     if not now.is_unique:

@@ -14,6 +14,7 @@ from linreg_lib.models.folds import Folds, TimeFolds, fold_labels, make_splits, 
 from linreg_lib.models.glm import GLMFit, glm
 from linreg_lib.models.iv import iv
 from linreg_lib.models.ols import ols
+from linreg_lib.models.sandwich import Sandwich, read_kind
 from linreg_lib.models.solving import solve
 
 
@@ -135,7 +136,7 @@ def _prepare(
         raise DataError("lr.iv estimates an effect, not a prediction. Cross-validate lr.ols.")
     if function is glm and "family" not in options:
         raise DataError('Name the family: functools.partial(lr.glm, family="binomial").')
-    if options.pop("cov", "classical") != "classical" and function is glm:
+    if isinstance(read_kind(options.pop("cov", "classical")), Sandwich) and function is glm:
         options["cov"] = "HC0"  # no prediction changes, but any robust kind admits fractions
     if (own := options.pop("weights", None)) is not None and weights is not None:
         raise DataError("The weights were given twice. Pass them to cross_validate alone.")

@@ -1,7 +1,8 @@
 """Tests of the model's assumptions, from its residuals (chapter 10).
 
 After a weighted fit, ``e`` is the residual times the root of its weight: that is what the model
-says has constant variance. Only the tests of curvature use the fit's covariance.
+says has constant variance. Only the tests of curvature use the fit's covariance: the tests of
+constant variance and normality assume independent errors.
 """
 
 from dataclasses import replace
@@ -90,6 +91,8 @@ def durbin_watson(fit: Fit) -> TestResult:
     0.1
     """
     e, order = _residuals(fit, "durbin_watson"), series_order(fit.design)
+    if fit.design.lags_response:
+        raise DataError("A lag of the response pulls Durbin-Watson to 2. Use lr.breusch_godfrey.")
     n, df = fit.n, fit.df_resid
     d = np.sum(np.diff(e[order]) ** 2) / (e @ e)
     # d = e'Ae / e'e with A = D'D, where D takes differences. Its moments need only the traces
@@ -111,7 +114,7 @@ def durbin_watson(fit: Fit) -> TestResult:
 def reset(fit: Fit) -> TestResult:
     """Run Ramsey's test for curvature that the model has missed (chapter 10).
 
-    It adds the squares and cubes of the fitted values to the model, and tests them by F. Those
+    It adds the squares and cubes of the fitted values, less any offset, and tests them by F. Those
     columns have high leverage and so small residuals, which makes that test reject far too often
     under a robust covariance. A robust fit gets the score test instead: the same statistic, with
     its variance taken from the fit's own residuals (by HC0, CR1 or HAC), referred to chi-squared.

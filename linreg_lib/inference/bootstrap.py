@@ -141,12 +141,12 @@ def _require_supported(fit: Estimate, kind: str) -> None:
     require_residuals(fit, "bootstrap")
     if kind != "pairs":
         require_fit(fit, f"bootstrap(kind={kind!r}), unlike kind='pairs',")
-    groups = fit.design.groups
+    groups, absorbed = fit.design.groups, fit.solution.absorbed
     # The copies of a row share a fixed effect, which fits them too well if its level is small.
-    if not groups and fit.n - fit.k - fit.df_resid > fit.n / FEWEST_IN_LEVEL:
+    if absorbed and absorbed.rank_outside(groups) > max(1, fit.n / FEWEST_IN_LEVEL):
         raise DataError(
-            f"With under {FEWEST_IN_LEVEL} rows for each absorbed effect, resampling single rows "
-            "overstates the errors. Resample whole levels, by fitting with cov=lr.Cluster(name)."
+            f"With under {FEWEST_IN_LEVEL} rows for each absorbed effect, resamples that split "
+            "their levels overstate the errors. Resample whole levels: use cov=lr.Cluster(name)."
         )
     if len(groups) == 2:
         raise DataError("A resample cannot keep two crossed groupings together. Cluster by one.")
@@ -155,8 +155,9 @@ def _require_supported(fit: Estimate, kind: str) -> None:
             f"This fit's standard errors are {fit.cov_name}, but the {kind} bootstrap would treat "
             'its rows as independent. Use kind="wild", which keeps their dependence.'
         )
-    if groups and groups[0].max() + 1 < FEWEST_CLUSTERS:
+    units = fit.covariance.kind.units(fit.design) if fit.robust else ()
+    if units and units[0].max() + 1 < FEWEST_CLUSTERS:
         raise DataError(
-            f"With fewer than {FEWEST_CLUSTERS} clusters there are too few different resamples "
-            "for an interval to cover as often as it says. Use fit.conf_int(), or more clusters."
+            f"With fewer than {FEWEST_CLUSTERS} clusters or periods there are too few different "
+            "resamples for an interval to cover as often as it says. Use fit.conf_int()."
         )

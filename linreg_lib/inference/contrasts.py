@@ -44,10 +44,10 @@ def contrast(fit: Estimate, combination: Any, level: float = 0.95) -> pd.DataFra
     texts = [combination] if isinstance(combination, str) else combination
     if isinstance(texts, list | tuple) and texts and all(isinstance(t, str) for t in texts):
         rows = np.vstack([equations(text, fit.design) for text in texts])
-        C, constant = rows[:, :-1], rows[:, -1]
     else:
-        C, constant, texts = _weights(fit, combination), np.zeros(1), []
-    labels = texts if len(texts) == len(C) else [_written_out(c, fit.design.names) for c in C]
+        rows, texts = np.pad(_weights(fit, combination), [(0, 0), (0, 1)]), []
+    C, constant = rows[:, :-1], rows[:, -1]
+    labels = texts if len(texts) == len(C) else [_written_out(c, fit.design.names) for c in rows]
     return estimates(fit, C @ fit.solution.coef + constant, C, pd.Index(labels), level)
 
 
@@ -84,6 +84,7 @@ def _weights(fit: Estimate, given: Any) -> np.ndarray:
     )
 
 
-def _written_out(c: np.ndarray, names: list[str]) -> str:
+def _written_out(row: np.ndarray, names: list[str]) -> str:
+    c, constant = row[:-1], [f"{row[-1]:g}"] * bool(row[-1])
     parts = [names[j] if c[j] == 1 else f"{c[j]:g}*{names[j]}" for j in np.flatnonzero(c)]
-    return " + ".join(parts).replace("+ -", "- ")
+    return " + ".join(parts + constant).replace("+ -", "- ")

@@ -150,8 +150,9 @@ def _matching_rows(small: Estimate, big: Estimate) -> np.ndarray:
 
 def _errors(fit: Estimate, design: Design) -> Any:
     """Return a fit's kind of covariance, with any clusters as partitions, whatever their names."""
-    kind, partitions = fit.covariance.kind, {pd.factorize(g)[0].tobytes() for g in design.groups}
-    return (kind.kind, partitions) if partitions else kind
+    if not (kind := fit.covariance.kind).groups:
+        return kind
+    return kind.kind, {pd.factorize(codes)[0].tobytes() for codes in design.groups}
 
 
 def _equal(a: np.ndarray, b: np.ndarray) -> bool:

@@ -4,6 +4,8 @@ Each is found from predictions at chosen values, so none depends on how the form
 For a generalised linear model they are on the scale of the response (chapter 22).
 """
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 from scipy import special
@@ -14,6 +16,7 @@ from linreg_lib.inference.guards import require_residuals
 from linreg_lib.models.estimate import Estimate
 from linreg_lib.models.results import critical_value
 from linreg_lib.solvers.absorb import ACCURACY
+from linreg_lib.solvers.precision import EPS
 
 ADJUSTMENTS = ("tukey", "holm", "bonferroni", "scheffe", "none")
 Names = str | list[str]
@@ -27,7 +30,8 @@ def means(
     As in R's emmeans, the levels of every other factor are weighted equally, and every number
     is held at its mean. A column with just two values, such as 0 and 1, counts as a factor. A
     generalised linear model is averaged on the scale of its link, and the means and the ends of
-    their intervals are then taken to the scale of the response.
+    their intervals are then taken to the scale of the response. Its tests are of 0 on the scale of
+    the link: a probability of one half, or a count of 1.
 
     Parameters
     ----------
@@ -49,11 +53,11 @@ def means(
     >>> lr.means(fit, "g")["estimate"].round(2).to_dict()
     {'a': 1.5, 'b': 4.0, 'c': 6.5}
     """
-    cells, L, eta = _reference_grid(fit, as_list(by) + as_list(factor), "means")
+    cells, L, eta = _reference_grid(fit, factor, by, "means")
     index = cells if cells.nlevels > 1 else cells.get_level_values(0)
-    table = estimates(fit, fit.mean(eta), fit.mean_slope(eta)[:, None] * L, index, level)
-    ends = estimates(fit, eta, L, index, level)[["lower", "upper"]].to_numpy()
-    table[["lower", "upper"]] = fit.mean(ends)
+    table, positions = estimates(fit, eta, L, index, level), ["estimate", "lower", "upper"]
+    table[positions] = fit.mean(table[positions].to_numpy())
+    table["se"] *= fit.mean_slope(eta)  # by the delta method
     return table
 
 
@@ -88,7 +92,7 @@ def pairwise(
     """
     check_choice(adjust, ADJUSTMENTS, "adjust")
     outer = as_list(by)
-    cells, L, eta = _reference_grid(fit, outer + as_list(factor), "pairwise")
+    cells, L, eta = _reference_grid(fit, factor, by, "pairwise")
     mean, gradient = fit.mean(eta), fit.mean_slope(eta)[:, None] * L
     labels = [", ".join(map(str, cell[len(outer) :])) for cell in cells]
     m, families = int(np.prod(cells.levshape[len(outer) :])), {}
@@ -129,6 +133,8 @@ def slopes(fit: Estimate, level: float = 0.95) -> pd.DataFrame:
         if _is_absorbed(fit, x) or not any(name in names for names in fit.design.uses.values()):
             continue
         if x.dtype == "category":
+            if name not in fit.design.levels and x.cat.categories.inferred_type == "datetime":
+                raise DataError(f"A date has no slope. Make columns of the terms in {name!r}.")
             base, *others = fit.design.levels.get(name, x.cat.categories)
             effects |= {f"{name}: {to} - {base}": _change(fit, name, base, to) for to in others}
         else:
@@ -152,15 +158,15 @@ def _rows(fit: Estimate, table: pd.DataFrame) -> np.ndarray:
 
 
 def _reference_grid(
-    fit: Estimate, names: list[str], caller: str
+    fit: Estimate, factor: Names, by: Names | None, caller: str
 ) -> tuple[pd.MultiIndex, np.ndarray, np.ndarray]:
     """Return each combination of levels, its average row of the design, and its prediction."""
     require_residuals(fit, caller)
-    design, table = fit.design, fit.design.variables
+    design, table, names = fit.design, fit.design.variables, as_list(by) + as_list(factor)
     numbers = table.select_dtypes("number")
     factors = table.drop(columns=numbers.columns[numbers.nunique() != 2]).astype("category")
     levels = {name: column.cat.categories for name, column in factors.items()}
-    if design.absorbed or not names or len(set(names) & set(levels)) < len(names):
+    if design.absorbed or not as_list(factor) or len(set(names) & set(levels)) < len(names):
         raise DataError(
             f"lr.{caller} needs a model without absorbed effects, and different names from among "
             f"its categorical variables ({listing(list(levels)) or 'none'}), not {listing(names)}. "
@@ -168,19 +174,20 @@ def _reference_grid(
         )
     typical = {name: table[name].mean() if name in numbers else levels[name][0] for name in table}
 
-    def grid(varied: list[str]) -> pd.DataFrame:
-        index = pd.MultiIndex.from_product([levels[name] for name in varied], names=varied)
-        return pd.DataFrame(typical | dict(index.to_frame(index=False)))
+    def cells(used: Iterable[str] = ()) -> pd.MultiIndex:
+        varied = names + [name for name in used if name in levels.keys() - names]
+        return pd.MultiIndex.from_product([levels[name] for name in varied], names=varied)
 
-    cells = grid(names)
-    L = _rows(fit, cells)
+    def grid(used: Iterable[str] = ()) -> pd.DataFrame:
+        return pd.DataFrame(typical | dict(cells(used).to_frame(index=False)))
+
+    L = _rows(fit, grid())
     # A term is averaged over its own factors alone, since the grid of all of them may be vast.
     for term, own in design.terms.items():
-        others = [name for name in design.uses[term] if name in levels.keys() - names]
-        rows = _rows(fit, grid(names + others))[:, own]
+        rows = _rows(fit, grid(design.uses[term]))[:, own]
         L[:, own] = rows.reshape(len(L), -1, len(own)).mean(axis=1)
-    eta = L @ fit.solution.coef + design.encode_offset(cells)
-    return pd.MultiIndex.from_product([levels[name] for name in names], names=names), L, eta
+    offset = design.encode_offset(grid(design.offset_variables)).reshape(len(L), -1).mean(axis=1)
+    return cells(), L, L @ fit.solution.coef + offset
 
 
 def _adjusted(
@@ -210,7 +217,8 @@ def _change(fit: Estimate, name: str, low: object, high: object, run: object = 1
     """Return the average of the mean's rise over the run, followed by its gradient."""
     ends = []
     for value in low, high:
-        table = fit.design.variables.assign(**{name: value})
+        table = fit.design.variables
+        table[name] = value
         X = _rows(fit, table)
         eta = X @ fit.solution.coef + fit.design.encode_offset(table)
         ends.append(np.vstack([fit.mean(eta), fit.mean_slope(eta) * X.T]))
@@ -220,12 +228,18 @@ def _change(fit: Estimate, name: str, low: object, high: object, run: object = 1
 def _slope(fit: Estimate, variable: pd.Series) -> np.ndarray:
     """Differentiate by central differences, within the range that a spline knows."""
     x, name, results = variable.to_numpy(), str(variable.name), []
-    step = 1e-6 * np.clip(np.abs(x), 1e-3 * np.median(np.abs(x[x != 0])), x.std())
+    # Terms that all but cancel, as powers of a year do, would lose a small step in their rounding.
+    terms = fit.design.linear_predictor(np.abs(fit.solution.coef), np.abs(fit.design.X))
+    share = np.clip(np.sqrt(EPS * terms.max() / fit.design.y.std()), 1e-6, 0.01)
+    step = share * np.clip(np.abs(x), 1e-3 * np.median(np.abs(x[x != 0])), x.std())
     for h in step, 4 * step:
         low, high = np.maximum(x - h, x.min()), np.minimum(x + h, x.max())
         results.append(_change(fit, name, low, high, high - low))
     fine, coarse = results
-    tolerance = 1e-3 * abs(fine[0]) + 1e-6 * fit.fitted.std() / x.std()
+    tolerance = 1e-3 * abs(fine[0]) + 10 * share * fit.fitted.std() / x.std()
     if abs(fine[0] - coarse[0]) > tolerance or not fine.any():
-        raise DataError(f"The fit jumps as {name!r} changes. Make the step a column of its own.")
+        raise DataError(
+            f"The fit jumps as {name!r} changes. Make a step a column of its own, or write powers "
+            "with poly(), which keeps their digits."
+        )
     return fine

@@ -62,7 +62,7 @@ def _placeholders(text: str, design: Design) -> tuple[str, dict[str, np.ndarray]
     known = design.terms | {name: [j] for j, name in enumerate(design.names)}
     k, at, code, values = len(design.names), 0, [], {}
     while at < len(text):
-        token = f"_{at}"
+        token, start, number = f"_{at}", at, None
         if operator := OPERATOR.match(text, at):
             token, at = "==" if operator[1] == "=" else operator[1], operator.end()
         elif number := NUMBER.match(text, at):
@@ -71,6 +71,11 @@ def _placeholders(text: str, design: Design) -> tuple[str, dict[str, np.ndarray]
             name, at = _next_name(text, at, list(known))
             values[token] = 1.0 * np.equal.outer(known[name], range(k + 1))
         code.append(token)
+        rest, length = text[start:].lstrip(), len(text[start:at].strip())
+        for name in (name for name in known if "`" not in text and rest.startswith(name)):
+            longer = len(name) > length or len(name) == length and number
+            if longer and END_OF_NAME.match(rest[len(name) :].lstrip()):
+                raise DataError(f"{name} could be a name or arithmetic, so put names in backticks")
     return " ".join(code), values
 
 

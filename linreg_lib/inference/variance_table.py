@@ -12,6 +12,7 @@ from linreg_lib.design import DataError
 from linreg_lib.inference.guards import require_fit
 from linreg_lib.inference.terms import containing, held_at, is_category
 from linreg_lib.models.fit import Fit
+from linreg_lib.solvers.rows import unit_rows
 
 
 def anova(fit: Fit, type: int = 1) -> pd.DataFrame:
@@ -72,14 +73,16 @@ def _directions(fit: Fit, type: int) -> dict[str, np.ndarray]:
     if type == 1:  # Q is built from the columns in order, so each kept column has its own effect.
         kept = np.flatnonzero(fit.solution.kept)
         return {term: np.eye(fit.k)[:, np.isin(kept, terms[term])] for term in terms}
-    R = _coordinates(fit, fit.design.X)
-    if type == 3:
-        R = R @ _to_sum_coding(fit, R)
-    R = R / (np.abs(R).max(axis=0) + np.finfo(float).tiny)
+    T, spread = fit.solution.to_coef, fit.solution.spread[:-1, None]
+    T = np.linalg.solve(_to_sum_coding(fit), T) if type == 3 else T
+    unit = np.where(spread > 0, spread, 1)  # so that the columns' units do not decide the rank
+    null = unit_rows((unit * fit.solution.null).T)[0]
 
     def lost_without(dropped: list[str]) -> np.ndarray:
-        rest = np.delete(R, [j for term in dropped for j in terms[term]], axis=1)
-        return linalg.null_space(rest.T, rcond=1e-12)
+        """The directions of the combinations of these terms' coefficients that can be estimated."""
+        own = [j for term in dropped for j in terms[term]]
+        estimable = linalg.null_space(null[:, own], rcond=1e-8)
+        return np.linalg.qr((unit * T)[own].T @ estimable).Q
 
     directions = {}
     for term in terms:
@@ -91,14 +94,17 @@ def _directions(fit: Fit, type: int) -> dict[str, np.ndarray]:
     return directions
 
 
-def _coordinates(fit: Fit, X: np.ndarray) -> np.ndarray:
-    """Return the R with ``[1 X] = QR``, for columns within the span of the model."""
-    return fit.solution.orthonormal().T @ fit.solution.weighted(fit.design.with_ones(X))
+def _regress(fit: Fit, X: np.ndarray) -> np.ndarray:
+    """Return the coefficients on the design of each column of ``[1 X]``."""
+    columns = fit.solution.weighted(fit.solution.centred(fit.design.with_ones(X)))
+    coef = fit.solution.to_coef @ (fit.solution.orthonormal().T @ columns)
+    coef[0] += fit.solution.centre[:-1]
+    return coef
 
 
-def _to_sum_coding(fit: Fit, R: np.ndarray) -> np.ndarray:
+def _to_sum_coding(fit: Fit) -> np.ndarray:
     """Return the B for which the columns of ``XB`` sum to zero over each category's levels."""
-    design, table, B = fit.design, fit.design.variables, np.eye(R.shape[1])
+    design, table, B = fit.design, fit.design.variables, np.eye(fit.k)
     interactions = [term for term in design.terms if len(design.factors[term]) > 1]
     categories = {name for t in interactions for name in design.uses[t] if name in design.levels}
     coded = {f for t in interactions for f in design.factors[t] if is_category(design, f)}
@@ -109,12 +115,12 @@ def _to_sum_coding(fit: Fit, R: np.ndarray) -> np.ndarray:
         )
     for name in sorted(categories):
         levels = design.levels[name]
-        total = sum(design.encode(table.assign(**{name: level}))[0] for level in levels)
-        average = np.linalg.solve(R, _coordinates(fit, np.divide(total, len(levels))))
+        total = sum(design.encode(dict(table) | {name: level})[0] for level in levels)
+        average = _regress(fit, np.divide(total, len(levels)))
         # Averaging over its levels turns a:b into b. Subtract that from each term that it removes.
         centring = np.eye(fit.k)
         for own in design.terms.values():
-            if np.abs(average[np.ix_(own, own)]).max() < 1e-6:
+            if average.diagonal()[own].sum() < 0.5:  # a projection's trace is its rank
                 centring[:, own] -= average[:, own]
         B = centring @ B
     return B

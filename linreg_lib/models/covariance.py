@@ -30,6 +30,7 @@ class Covariance(Frozen):
     noise: float = 0.0  # A variance below this is only rounding.
     repaired: bool = False
     satterthwaite: Any = None  # Under CR2, gives each test its own degrees of freedom.
+    one_way: tuple[np.ndarray, ...] = ()  # Under two groupings, the meat of each alone.
 
     def undetermined(self, A: np.ndarray) -> np.ndarray:
         """Whether each entry of ``A @ effects`` would be lost along with one row or cluster."""
@@ -50,13 +51,16 @@ class Covariance(Frozen):
     def quadratic(self, U: np.ndarray, z: np.ndarray) -> float:
         """Return ``z' (U' meat U)^-1 z``, for effects z along the orthonormal columns of U.
 
-        It is NaN if some direction has no variance, as with more restrictions than clusters.
+        It is NaN if some direction has no variance, as with more restrictions than clusters. A
+        joint test takes the least that any `one_way` meat gives too: see `Cluster`.
         """
-        middle = U.T @ self.meat @ U
+        middle = U.T @ np.array([self.meat, *self.one_way * (len(z) > 1)]) @ U
         if not len(z) or np.isnan(middle).any() or self.undetermined(U.T).any():
             return np.nan
         values, vectors = np.linalg.eigh(middle)
-        return float(np.sum((z @ vectors) ** 2 / values)) if values[0] > self.noise else np.nan
+        if values.min() <= self.noise:
+            return np.nan
+        return float(np.sum((z @ vectors) ** 2 / values, axis=1).min())
 
     def reference(self, U: np.ndarray) -> tuple[float, float]:
         """Return the divisor that makes `quadratic` an F statistic, and F's second ``df``."""

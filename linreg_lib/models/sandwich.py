@@ -35,10 +35,10 @@ class Sandwich:
         """The codes of the groups whose scores are added up, or none if each row stands alone."""
         return design.groups[: len(self.groups)]
 
-    def meat(self, design: Design, solution: Solution, Q: np.ndarray) -> np.ndarray:
-        """Return ``S'S``."""
+    def meats(self, design: Design, solution: Solution, Q: np.ndarray) -> list[np.ndarray]:
+        """Return ``S'S``, followed by any one-way meats of which it is made."""
         S = self.scores(design, solution, Q)
-        return S.T @ S
+        return [S.T @ S]
 
     def estimate(self, design: Design, solution: Solution) -> Covariance:
         """Return the covariance of this solution's coefficients."""
@@ -48,11 +48,12 @@ class Sandwich:
                 "none after fitting as many coefficients. Use more rows or fewer terms."
             )
         name, Q, groups = self.describe(design), solution.orthonormal(), self.units(design)
-        meat, blind = self.meat(design, solution, Q), blind_directions(solution, Q, groups)
+        meat, *one_way = self.meats(design, solution, Q)
+        blind = blind_directions(solution, Q, groups)
         df = min((int(codes.max()) for codes in groups), default=solution.df_resid)
         floor = 1e-8 * np.sum((Q[:, 0] * solution.weighted_resid) ** 2)
         noise = NEGLIGIBLE * max(*meat.diagonal(), floor)
-        return Covariance(self, name, meat, df, blind, noise)
+        return Covariance(self, name, meat, df, blind, noise, one_way=tuple(one_way))
 
 
 @dataclass(frozen=True)
@@ -90,7 +91,8 @@ class Cluster(Sandwich):
     the meat is the first's plus the second's minus that of their intersection, and the smaller
     ``G`` counts. Should that difference give some combination of coefficients a negative
     variance, its negative eigenvalues are set to zero (Cameron, Gelbach and Miller, 2011), and
-    ``fit.cov_name`` says so.
+    ``fit.cov_name`` says so. It is often nearly singular, so a test of several restrictions takes
+    the least of the two-way and the two one-way statistics (MacKinnon, Nielsen and Webb, 2024).
 
     A coefficient that could not be estimated without some one cluster has a standard error of
     NaN: the residuals hold no evidence about that cluster's share of its error.
@@ -163,14 +165,14 @@ class Cluster(Sandwich):
             return ClusterLeverage.of(Q, codes).inflate(S, 0.5)
         return ClusterLeverage.of(Q, codes).inflate(S, 1) * np.sqrt((G - 1) / G)
 
-    def meat(self, design: Design, solution: Solution, Q: np.ndarray) -> np.ndarray:
-        """Return ``S'S``, or with two groupings the sum of two such, less their overlap."""
+    def meats(self, design: Design, solution: Solution, Q: np.ndarray) -> list[np.ndarray]:
+        """With two groupings, the meat is the sum of the one-way meats, less their overlap."""
         if len(design.groups) == 1:
-            return super().meat(design, solution, Q)
+            return super().meats(design, solution, Q)
         a, b = design.groups
         both = pd.factorize(a.astype(np.int64) * (int(b.max()) + 1) + b)[0]
-        A, B, C = (self.scores(design, solution, Q, codes) for codes in (a, b, both))
-        return A.T @ A + B.T @ B - C.T @ C
+        A, B, C = (S.T @ S for S in (self.scores(design, solution, Q, c) for c in (a, b, both)))
+        return [A + B - C, A, B]
 
     def estimate(self, design: Design, solution: Solution) -> Covariance:
         """Return the covariance of this solution's coefficients."""
@@ -186,10 +188,10 @@ class HAC(Sandwich):
     """Newey-West standard errors, for a time series (chapter 12).
 
     The meat is ``n/(n-k) * sum_ij max(0, 1 - |i-j|/(lags+1)) x_i e_i e_j x_j'``, where ``i`` and
-    ``j`` count periods. An index of dates or periods gives the time order; without one, the rows
-    must be in it. A row left out for a missing value still counts as a period, as does an absent
-    week, month, quarter or year: its two neighbours stay two steps apart. Rows of one date share a
-    period, which for a panel gives the estimator of Driscoll and Kraay.
+    ``j`` count periods. An index of dates or periods gives the time order, or else the ``time=`` of
+    a lag; without either, the rows must be in it. A row left out for a missing value still counts
+    as a period, as does an absent week, month, quarter or year: its two neighbours stay two steps
+    apart. Rows of one date share a period: in a panel, this is Driscoll and Kraay's estimator.
 
     Parameters
     ----------

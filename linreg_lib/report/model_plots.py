@@ -84,7 +84,8 @@ def effect_plot(fit: Any, x: str, by: Any = None, level: float = 0.95, ax: Any =
         column = data[check_choice(by, tuple(data.columns.drop(x)), "by")]
         few = by in levels or column.nunique() <= 5
         values = (column if few else column.quantile([0.1, 0.5, 0.9])).sort_values().unique()
-        curves = {f"{v}" if by in levels else f"{v:g}": held | {by: v} for v in values}
+        labels = map(str, values) if by in levels else _told_apart(values)
+        curves = {label: held | {by: v} for label, v in zip(labels, values, strict=True)}
     bands = [fit.interval(pd.DataFrame(new), "mean", level) for new in curves.values()]
     ax = ax or new_figure(6, 4).subplots()
     for i, (label, band) in enumerate(zip(curves, bands, strict=True)):
@@ -99,6 +100,12 @@ def effect_plot(fit: Any, x: str, by: Any = None, level: float = 0.95, ax: Any =
     if by is not None:
         ax.legend(title=plot_text(by))
     return ax
+
+
+def _told_apart(values: np.ndarray) -> list[str]:
+    """Write rising numbers with six digits, or as many more as show their differences."""
+    ratio = np.max(np.abs(values).max() / np.diff(values), initial=1)
+    return [f"{value:.{max(6, 3 + int(np.log10(ratio)))}g}" for value in values]
 
 
 def _intervals(

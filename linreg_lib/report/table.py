@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from linreg_lib.design import DataError, as_list, check_choice, check_count, check_flag, listing
 from linreg_lib.models.estimate import Estimate
@@ -72,7 +73,10 @@ def table(
     <BLANKLINE>
     Standard errors in parentheses: classical.
     """
-    named, stars, labels = named_fits(fits), check_flag(stars, "stars"), dict(labels or {})
+    if not isinstance(labels, Mapping | pd.Series | None):
+        raise DataError("labels must be a dict, such as {'educ': 'Years of education'}.")
+    labels = {str(name): label for name, label in ({} if labels is None else labels).items()}
+    named, stars = named_fits(fits), check_flag(stars, "stars")
     digits = digits if digits is None else check_count(digits, "digits", 0)
     models, rows = list(named.values()), coefficient_rows(named, keep)
     hidden = coefficient_rows(named, as_list(omit))
@@ -106,7 +110,9 @@ def named_fits(fits: Any) -> dict[str, Estimate]:
             "Pass a list or dict of fits from lr.ols, lr.glm or lr.iv. Penalised fits have no "
             "standard errors: set their coefficients side by side with pandas.concat."
         )
-    return {str(name): fit for name, fit in fits.items()}
+    if len(named := {str(name): fit for name, fit in fits.items()}) < len(fits):
+        raise DataError("Two fits would have the same heading. Give them different names.")
+    return named
 
 
 def coefficient_rows(named: dict[str, Estimate], keep: Any = None) -> dict[str, dict[int, int]]:

@@ -187,6 +187,8 @@ def test_small_absorbed_levels_are_resampled_whole():
     data = {"x": x, "y": x + noise, "pair": np.arange(200) // 2}
     with pytest.raises(lr.DataError, match="whole levels"):
         lr.bootstrap(lr.ols("y ~ x | pair", data))
+    with pytest.raises(lr.DataError, match="whole levels"):
+        lr.bootstrap(lr.ols("y ~ x | pair", data, cov=lr.Cluster(np.arange(200) % 30)))
     fit = lr.ols("y ~ x | pair", data, cov=lr.Cluster("pair"))
     assert lr.bootstrap(fit, 200).se["x"] == pytest.approx(fit.se["x"], rel=0.15)
 
@@ -208,3 +210,9 @@ def test_a_few_surviving_draws_give_no_interval():
     with pytest.warns(UserWarning, match="needs half"):
         boot = lr.bootstrap(lr.glm("y ~ g", data, family="binomial"), 100)
     assert boot.conf_int().isna().all(axis=None)
+
+
+def test_a_panel_of_a_few_periods_is_too_few_clusters():
+    data = DATA.set_axis((np.arange(45) % 3).astype("datetime64[D]"))
+    with pytest.raises(lr.DataError, match="fewer than 5 clusters or periods"):
+        lr.bootstrap(lr.ols("y ~ x", data, cov=lr.HAC(1)), kind="wild")

@@ -235,3 +235,61 @@ def test_slopes_say_when_the_effects_absorb_every_variable():
     data = sample(90).assign(treated=lambda d: d.firm < 7, late=lambda d: d.g == "b")
     with pytest.raises(lr.DataError, match="No variable has a slope"):
         lr.slopes(lr.ols("y ~ treated:late | firm + g", data))
+
+
+@pytest.mark.parametrize("type", [2, 3])
+@pytest.mark.parametrize("origin", [2000, 20240101, 1e3 * 1700])
+def test_the_origin_of_a_predictor_does_not_change_the_tests_of_other_terms(origin, type):
+    data = DATA.assign(u=DATA.firm + float(origin), y=DATA.y + (DATA.firm / 10) ** 2)
+    raw, centred = (lr.ols(f"y ~ g * h + {u} + I({u}**2)", data) for u in ("u", "firm"))
+    found, expected = (lr.anova(fit, type).to_numpy() for fit in (raw, centred))
+    close(np.delete(found, 2, axis=0)[:-1], np.delete(expected, 2, axis=0)[:-1], 1e-6)
+    close(found[2, 3], raw.t["u"] ** 2, 1e-6)
+
+
+def test_type_3_with_an_interaction_of_large_powers():
+    data = DATA.assign(u=DATA.firm + 2e5)
+    fit = lr.ols("y ~ g * (u + I(u**2))", data)
+    expected = lr.ols("y ~ C(g, Sum) * (u + I(u**2))", data)
+    close(lr.anova(fit, 3).F["I(u ** 2)"], expected.t["I(u ** 2)"] ** 2, 1e-4)
+
+
+def test_the_slope_of_a_cubic_in_the_year():
+    data = DATA.assign(u=DATA.firm % 10 + 2000.0)
+    raw, stable = (lr.ols(f"y ~ {u}", data) for u in ("u + I(u**2) + I(u**3)", "poly(u, 3)"))
+    close(lr.slopes(raw).iloc[:, :2], lr.slopes(stable).iloc[:, :2], 2e-3)
+
+
+def test_a_date_has_no_slope():
+    data = DATA.assign(t=pd.date_range("2020", periods=len(DATA)))
+    with pytest.raises(lr.DataError, match="date has no slope"):
+        lr.slopes(lr.ols("y ~ x + I(t >= '2020-02-01')", data))
+
+
+def test_the_means_of_a_glm_are_tested_on_the_scale_of_its_link():
+    fit = lr.glm("yes ~ 0 + g", DATA, family="binomial")
+    close(lr.means(fit, "g")[["t", "p"]].to_numpy().T, [fit.t, fit.p])
+
+
+@pytest.mark.parametrize(("term", "offset"), [("h", "10 * (h == 'u')"), ("yes", "10 * yes")])
+def test_an_offset_is_averaged_over_levels_as_a_term_is(term, offset):
+    plain, moved = (lr.ols(f"y ~ g + {term}{o}", DATA) for o in ("", f" + offset({offset})"))
+    close(lr.means(moved, "g"), lr.means(plain, "g"))
+
+
+def test_a_column_may_be_called_self():
+    fit, usual = (
+        lr.ols("y ~ x * self", DATA.rename(columns={"g": "self"})),
+        lr.ols("y ~ x * g", DATA),
+    )
+    close(lr.slopes(fit).to_numpy(), lr.slopes(usual).to_numpy())
+    close(lr.anova(fit, 3).F[:-1].to_numpy(), lr.anova(usual, 3).F[:-1].to_numpy())
+
+
+def test_a_label_shows_the_constant_of_its_contrast():
+    assert list(lr.contrast(lr.ols("y ~ x + z", DATA), "x = 1, z").index) == ["x - 1", "z"]
+
+
+def test_pairs_need_a_factor():
+    with pytest.raises(lr.DataError, match="categorical variables"):
+        lr.pairwise(lr.ols("y ~ g", DATA), None, by="g")

@@ -267,3 +267,23 @@ def test_hac_is_bartletts_double_sum_at_any_lag(lags):
     distance = np.abs(np.subtract.outer(np.arange(40), np.arange(40)))
     bartlett = np.maximum(0, 1 - distance / (lags + 1))
     np.testing.assert_allclose(fit.cov, 40 / 38 * moves @ bartlett @ moves.T, rtol=1e-10)
+
+
+@pytest.mark.filterwarnings("ignore:Two-way", "ignore:Standard errors")
+def test_a_joint_test_under_two_groupings_holds_its_level():
+    rng, (firm, year) = np.random.default_rng(0), np.divmod(np.arange(240), 10)
+    p = []
+    for X in rng.normal(size=(300, 240, 5)):
+        p.append(lr.ols(X[:, 1:], X[:, 0], cov=lr.Cluster(firm, year)).f_test.p)
+    assert 0.005 < np.mean(np.less(p, 0.05)) < 0.07 and np.nanmin(p) > 1e-4
+
+
+@pytest.mark.filterwarnings("ignore:Two-way")
+@pytest.mark.parametrize("seed", range(6))
+def test_a_joint_test_under_two_groupings_is_the_least_of_three(seed):
+    groupings, F = [("firm", "year"), ("firm",), ("year",)], []
+    fits = [lr.ols("y ~ x + z", sample(seed=seed), cov=lr.Cluster(*by)) for by in groupings]
+    for fit in fits:
+        F.append(fit.coef[1:] @ np.linalg.solve(fit.cov.iloc[1:, 1:], fit.coef[1:]) / 2)
+    close(lr.wald(fits[0], "x, z").statistic, min(F))
+    close(lr.wald(fits[0], "x").statistic, fits[0].t["x"] ** 2)

@@ -196,3 +196,8 @@ def test_an_offset_goes_with_its_rows(table):
         lr.cross_validate(lr.ols, f, table) for f in ("y ~ offset(z)", "I(y - z) ~ 1")
     )
     assert shifted.mean == pytest.approx(plain.mean)
+
+
+def test_a_misspelt_covariance_is_not_ignored():
+    with pytest.raises(lr.DataError, match="not a kind of standard error"):
+        lr.cross_validate(partial(lr.ols, cov="HC9"), np.arange(20), np.arange(20) % 3)

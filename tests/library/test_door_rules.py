@@ -144,6 +144,15 @@ def test_categories_of_floats_are_rounded_as_floats_are(dtype):
     assert_allclose(fit.predict({"dose": dose}), fit.fitted)
 
 
+@pytest.mark.parametrize("right", ["I(dose.isin([1 / 3, 1]))", "C(dose, Treatment(2 / 3))"])
+def test_a_float_can_name_its_level(right):
+    dose = pd.Series([1 / 3, 2 / 3, 1] * 40)
+    for column in dose, dose.astype("category"):
+        fit = lr.ols(f"y ~ {right}", D.assign(dose=column))
+        assert_allclose(fit.coef["Intercept"], D.y[1::3].mean())
+        assert_allclose(fit.predict({"dose": dose}), fit.fitted)
+
+
 @pytest.mark.parametrize("right", ["g + h", "I(g == 'a') + h", "I(np.isin(g, ['a'])) + h"])
 def test_a_level_that_no_row_uses_plays_no_part(right):
     data = D.assign(h=["u", "v"] * 60)
@@ -244,6 +253,19 @@ def test_other_dates_in_text_are_refused_only_where_order_matters(form):
     assert_allclose(lr.ols("y ~ lag(x, time=t)", timed).coef, lr.ols("y ~ lag(x)", D).coef)
 
 
+@pytest.mark.parametrize("form", ["300{}-01", "1:{}0000", "1.1.{}", "2020-0{}"])
+def test_codes_do_not_pass_for_the_dates_beside_them(form):
+    index = pd.MultiIndex.from_product([[form.format(j) for j in (1, 2, 3, 4)], DAYS[:30]])
+    fits = (lr.ols("y ~ x", D.set_axis(v), cov=lr.HAC(1)) for v in (index, index.droplevel(0)))
+    assert_allclose(*(fit.se for fit in fits))
+
+
+@pytest.mark.parametrize("form", ["3{:03}-01", "1:{}000"])
+def test_an_index_of_codes_leaves_the_rows_in_order(form):
+    data = D.set_axis([form.format(j) for j in SORTED.index])
+    assert_allclose(*(lr.ols("y ~ lag(x)", table).coef for table in (data, D)))
+
+
 def test_a_missing_date_matters_only_where_order_does():
     data = D.set_axis(DAYS.where(D.k > 0))
     assert_same_fit(lr.ols("y ~ x", data), lr.ols("y ~ x", D))
@@ -336,6 +358,9 @@ def test_sound_data_are_not_totals():
     assert lr.ols("y ~ x", codes).n == 10
     assert lr.ols("y ~ x + g", D.assign(g=["total", "partial"] * 60, y=D.x**2)).n == N
     assert lr.ols("y ~ g", D.assign(g=np.where(D.y > 14, "total knee", "partial knee"))).n == N
+    shade = D.assign(g=["light", "heavy", "total shade"] * 40, x=[25, 75, 100] * 40)
+    assert lr.ols("y ~ x", shade).n == N
+    assert lr.ols("y ~ g", D.assign(note=np.where(D.y == D.y.max(), "total loss", ""))).n == N
 
 
 def test_a_level_is_a_coverage():
@@ -352,6 +377,18 @@ def test_a_level_is_a_coverage():
 )
 def test_recurring_labels(model, call, levels):
     assert len(call(model, D.assign(g=levels * (N // 3)), "g").coef) == 3
+
+
+@pytest.mark.parametrize(
+    "levels",
+    [[f"{j} Infantry Brigade" for j in range(15)], ["K", "1", "2", "3", "4", " "]],
+)
+def test_numbered_names_are_categories(levels):
+    assert lr.ols("y ~ g", D.assign(g=np.resize(levels, N))).k == len({*levels} - {" "})
+
+
+def test_a_series_with_an_empty_name_has_none():
+    assert list(lr.ols(D.x.rename(""), D.y).coef.index) == ["Intercept", "x1"]
 
 
 @pytest.mark.parametrize(

@@ -178,3 +178,17 @@ def test_a_lag_does_not_jump_an_absent_date(step, form):
 def test_trading_days_are_consecutive():
     days = small().set_axis(pd.bdate_range("2024-01-03", periods=8))
     assert build("y ~ lag(x)", days).X[:, 0].tolist() == [1, 2, 3, 4, 5, 6, 7]
+
+
+def test_the_time_of_a_lag_is_the_time_order_of_the_fit():
+    series = PANEL.assign(t=np.arange(2000, 2024)).drop(index=9)
+    expected = lr.ols("y ~ lag(x)", series.set_axis(series.t.astype(str) + "-01"), cov=lr.HAC(2))
+    fit = lr.ols("y ~ lag(x, time=t)", series.sort_values("z"), cov=lr.HAC(2))
+    assert_allclose(fit.se, expected.se)
+    assert_allclose(lr.breusch_godfrey(fit).p, lr.breusch_godfrey(expected).p)
+
+
+@pytest.mark.parametrize("formula", ["y ~ lag(y)", "log(y) ~ x:lag(log(y))", "diff(y) ~ lag(y)"])
+def test_durbin_watson_refuses_a_lagged_response(formula):
+    assert "breusch_godfrey" in refusal(lr.durbin_watson, lr.ols(formula, PANEL))
+    assert 0 < lr.durbin_watson(lr.ols("diff(y) ~ lag(x)", PANEL)).p <= 1

@@ -57,7 +57,11 @@ def test_wald_reads_awkward_names():
     for fit in (lr.ols(table, y), lr.ols("y ~ .", table.assign(y=y))):
         for name, t in zip(names, fit.t[1:], strict=True):
             close(lr.wald(fit, f"`{name}` = 0").statistic, t**2)
-        close(lr.wald(fit, "a-b = 0").statistic, lr.wald(fit, "a = b").statistic)
+        for difference in "a - b = 0", "`a`-`b` = 0":
+            close(lr.wald(fit, difference).statistic, lr.wald(fit, "a = b").statistic)
+        for ambiguous in "a-b = 0", "a - 2020", "b + a-b = 1":
+            with pytest.raises(lr.DataError, match="a name or arithmetic"):
+                lr.wald(fit, ambiguous)
 
 
 def test_wald_reads_every_name_that_a_formula_makes():
@@ -231,3 +235,15 @@ def test_anova_follows_the_written_order_and_needs_classical_errors():
     assert table.loc["g", "ss"] == approx(0.073293, abs=5e-7)
     with pytest.raises(lr.DataError, match="type=2"):
         lr.anova(lr.ols("y ~ x", DATA, cov="HC1"))
+
+
+def test_the_reference_of_sas_coding_is_the_last_level():
+    sas, last = (lr.ols(f"y ~ x * C(g, {c})", DATA) for c in ("contr.SAS", "Treatment('c')"))
+    close(sas.coef.to_numpy(), last.coef.to_numpy())
+    assert "is 'c'" in lr.wald(sas, "x").name
+
+
+def test_refitted_models_are_compared_under_their_new_covariance():
+    fits = [lr.ols(formula, DATA, cov=lr.Cluster("firm")) for formula in ("y ~ x", FULL)]
+    direct = lr.compare(*(lr.ols(formula, DATA, cov="HC1") for formula in ("y ~ x", FULL)))
+    close(lr.compare(*(fit.refit(fit.design, "HC1") for fit in fits)).p, direct.p)

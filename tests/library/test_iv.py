@@ -171,3 +171,9 @@ def test_a_dot_cannot_stand_for_the_controls():
     table = pd.DataFrame(np.random.default_rng(0).uniform(1, 2, (20, 4)), columns=list("yxzw"))
     with pytest.raises(lr.DataError, match="Name the controls"):
         lr.iv("y ~ . + [log(x) ~ z]", table)
+
+
+def test_a_dot_may_stand_for_the_columns_outside_the_brackets():
+    table = pd.DataFrame(np.random.default_rng(0).uniform(1, 2, (20, 4)), columns=list("yxzw"))
+    fits = [lr.iv(f"y ~ {controls} + [x ~ z]", table) for controls in (". - x - z", "w")]
+    assert fits[0].coef.equals(fits[1].coef)

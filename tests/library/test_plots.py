@@ -216,3 +216,9 @@ def test_effect_plot_of_a_glm_is_on_the_scale_of_the_response():
     x, chance = ax.lines[0].get_data()
     theirs = smf.logit("damage ~ temperature", flights).fit(disp=False)
     assert_allclose(chance, theirs.predict(pd.DataFrame({"temperature": x})), rtol=1e-6)
+
+
+def test_close_values_each_keep_their_curve():
+    data = STACK.assign(wave=[20240101, 20240115, 20240129] * 7)
+    ax = lr.effect_plot(lr.ols("stack_loss ~ air_flow * wave", data), "air_flow", by="wave")
+    assert [line.get_label() for line in ax.lines] == ["20240101", "20240115", "20240129"]

@@ -102,3 +102,12 @@ def test_different_models_stand_side_by_side():
     assert row(table, "Fixed effects: age") == ["yes", "no", "no"]
     assert row(table, "Deviance") == ["", f"{fits[1].deviance:.3f}", ""]
     assert row(table, "First-stage F")[2] == f"{fits[2].first_stage['education'].statistic:.1f}"
+
+
+def test_headings_and_labels_must_make_sense():
+    fit = lr.ols(HOUSES[["size"]].set_axis([1], axis=1), HOUSES["price"])
+    assert "Area" in lr.table([fit], labels={1: "Area"}).to_frame().index
+    with pytest.raises(lr.DataError, match="labels must be a dict"):
+        lr.table([fit], labels=["Area"])
+    with pytest.raises(lr.DataError, match="same heading"):
+        lr.table({1: fit, "1": fit})
