@@ -230,7 +230,8 @@ def _slope(fit: Estimate, variable: pd.Series) -> np.ndarray:
     x, name, results = variable.to_numpy(), str(variable.name), []
     # Terms that all but cancel, as powers of a year do, would lose a small step in their rounding.
     terms = fit.design.linear_predictor(np.abs(fit.solution.coef), np.abs(fit.design.X))
-    share = np.clip(np.sqrt(EPS * terms.max() / fit.design.y.std()), 1e-6, 0.01)
+    if (share := max(np.sqrt(EPS * terms.max() / fit.design.y.std()), 1e-6)) > 0.003:
+        raise DataError("The terms all but cancel, so rounding hides the slopes. Use center(x).")
     step = share * np.clip(np.abs(x), 1e-3 * np.median(np.abs(x[x != 0])), x.std())
     for h in step, 4 * step:
         low, high = np.maximum(x - h, x.min()), np.minimum(x + h, x.max())
@@ -238,8 +239,5 @@ def _slope(fit: Estimate, variable: pd.Series) -> np.ndarray:
     fine, coarse = results
     tolerance = 1e-3 * abs(fine[0]) + 10 * share * fit.fitted.std() / x.std()
     if abs(fine[0] - coarse[0]) > tolerance or not fine.any():
-        raise DataError(
-            f"The fit jumps as {name!r} changes. Make a step a column of its own, or write powers "
-            "with poly(), which keeps their digits."
-        )
+        raise DataError(f"The fit jumps as {name!r} changes. Make the step a column of its own.")
     return fine

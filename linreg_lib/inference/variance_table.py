@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import linalg
 
-from linreg_lib.design import DataError
+from linreg_lib.design import DataError, Design
 from linreg_lib.inference.guards import require_fit
 from linreg_lib.inference.terms import containing, held_at, is_category
 from linreg_lib.models.fit import Fit
@@ -94,11 +94,19 @@ def _directions(fit: Fit, type: int) -> dict[str, np.ndarray]:
     return directions
 
 
-def _regress(fit: Fit, X: np.ndarray) -> np.ndarray:
-    """Return the coefficients on the design of each column of ``[1 X]``."""
-    columns = fit.solution.weighted(fit.solution.centred(fit.design.with_ones(X)))
-    coef = fit.solution.to_coef @ (fit.solution.orthonormal().T @ columns)
-    coef[0] += fit.solution.centre[:-1]
+def _regress(design: Design, averaged: np.ndarray) -> np.ndarray:
+    """Return the coefficients on the design of each of its columns, averaged over a category.
+
+    Averaging leaves a term's numbers as they are, so only terms with the same numbers are used.
+    """
+    X, averaged = design.with_ones(design.X), design.with_ones(averaged)
+    coef, alike = np.zeros((X.shape[1], X.shape[1])), {frozenset[str](): [0] * design.intercept}
+    for term, own in design.terms.items():
+        numbers = frozenset(f for f in design.factors[term] if not is_category(design, f))
+        alike.setdefault(numbers, []).extend(own)
+    for columns in alike.values():
+        Q, R = np.linalg.qr(X[:, columns])
+        coef[np.ix_(columns, columns)] = np.linalg.solve(R, Q.T @ averaged[:, columns])
     return coef
 
 
@@ -116,7 +124,7 @@ def _to_sum_coding(fit: Fit) -> np.ndarray:
     for name in sorted(categories):
         levels = design.levels[name]
         total = sum(design.encode(dict(table) | {name: level})[0] for level in levels)
-        average = _regress(fit, np.divide(total, len(levels)))
+        average = _regress(design, np.divide(total, len(levels)))
         # Averaging over its levels turns a:b into b. Subtract that from each term that it removes.
         centring = np.eye(fit.k)
         for own in design.terms.values():

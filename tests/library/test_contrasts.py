@@ -247,11 +247,20 @@ def test_the_origin_of_a_predictor_does_not_change_the_tests_of_other_terms(orig
     close(found[2, 3], raw.t["u"] ** 2, 1e-6)
 
 
-def test_type_3_with_an_interaction_of_large_powers():
-    data = DATA.assign(u=DATA.firm + 2e5)
-    fit = lr.ols("y ~ g * (u + I(u**2))", data)
-    expected = lr.ols("y ~ C(g, Sum) * (u + I(u**2))", data)
-    close(lr.anova(fit, 3).F["I(u ** 2)"], expected.t["I(u ** 2)"] ** 2, 1e-4)
+@pytest.mark.parametrize("factor", ["g", "h", "C(h, Sum)"])
+def test_type_3_with_an_interaction_of_large_powers(factor):
+    data = DATA.assign(u=DATA.firm + 2e5, y=DATA.y + (DATA.firm / 10) ** 2)
+    fit = lr.ols(f"y ~ {factor} * (u + I(u**2))", data)
+    expected = lr.ols(f"y ~ C({'g' if factor == 'g' else 'h'}, Sum) * (firm + I(firm**2))", data)
+    close(lr.anova(fit, 3).F["I(u ** 2)"], expected.t["I(firm ** 2)"] ** 2, 1e-5)
+
+
+def test_slopes_that_rounding_would_hide_are_refused():
+    data = DATA.assign(u=DATA.firm + 20240101.0, y=DATA.y + (DATA.firm / 10) ** 2)
+    with pytest.raises(lr.DataError, match="all but cancel"):
+        lr.slopes(lr.ols("y ~ u + I(u**2)", data))
+    cured, expected = (lr.ols(f"y ~ {u} + I({u}**2)", data) for u in ("center(u)", "firm"))
+    close(lr.slopes(cured).iloc[:, :2], lr.slopes(expected).iloc[:, :2], 1e-4)
 
 
 def test_the_slope_of_a_cubic_in_the_year():
