@@ -152,17 +152,17 @@ def _figure(name: str, value: float) -> str:
 
 
 def _residual_shape(fit: Fit) -> dict[str, tuple[str, float]]:
-    from scipy import stats  # slow to import, and only the omnibus test needs it
+    from scipy import stats  # slow to import, and only the tests of normality need it
 
-    skew = kurtosis = omnibus = serial = np.nan
+    skew = kurtosis = jarque_bera = omnibus = serial = np.nan
     with suppress(DataError):  # no residuals to spare, or no single time order
         serial = durbin_watson(fit).statistic
     e = fit.solution.weighted_resid
     if e.std() > 1e-12 * np.abs(e).max():
         z = (e - e.mean()) / e.std()
         skew, kurtosis = np.mean(z**2 * z), np.mean((z**2) ** 2)
+        jarque_bera = stats.jarque_bera(z).statistic
         omnibus = stats.normaltest(z).statistic if fit.n >= 20 else np.nan
-    jarque_bera = fit.n / 6 * (skew**2 + (kurtosis - 3) ** 2 / 4)
     # T is the inverse of the design's triangular factor. Taking only largest singular values
     # keeps the ratio accurate where the smallest would be lost in rounding.
     T = fit.solution.to_coef[fit.solution.kept]
