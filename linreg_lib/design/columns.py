@@ -26,7 +26,7 @@ def read_column(values: pd.Series, name: str) -> Column:
         values = values.array.__arrow_array__().to_pandas()
     if isinstance(dtype := values.dtype, pd.CategoricalDtype):
         found = dtype.categories
-        found = [float(str(v)) for v in found.to_numpy()] if found.dtype.kind == "f" else found
+        found = list(map(_typed, found.to_numpy())) if found.dtype.kind == "f" else found
         return _labels(values.array.codes, found, dtype.ordered, sort=False)
     if dtype.kind in "biuf":
         if not hasattr(dtype, "numpy_dtype"):
@@ -97,8 +97,13 @@ def as_labels(column: Column, name: str) -> pd.Categorical:
             f"{quote(name)} holds labels too long for floats, so some may have merged. "
             f"Read them as text: pd.read_csv(..., dtype={{{name!r}: str}})."
         )
-    typed = (v if v.is_integer() else rounded(float(str(v))) for v in found)
-    return _labels(codes, [int(v) if v.is_integer() else v for v in typed])
+    return _labels(codes, [int(v) if v.is_integer() else v for v in map(_typed, found)])
+
+
+def _typed(value: Any) -> float:
+    """A float of any width as it was typed: 0.1 + 0.2 becomes 0.3, while 1/3 keeps its digits."""
+    value = float(value if value.is_integer() else str(value))
+    return short if (short := float(f"{value:.12g}")) == rounded(value) else value
 
 
 def compact(labels: pd.Categorical) -> pd.Categorical:

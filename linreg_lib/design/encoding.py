@@ -7,6 +7,7 @@ a level, so that the matrix has full rank, and multiplies them out.
 import math
 from collections import Counter
 from collections.abc import Callable
+from copy import copy
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -15,7 +16,7 @@ import pandas as pd
 from formulaic import SimpleFormula
 from formulaic.materializers import FactorValues, PandasMaterializer
 from formulaic.parser import types
-from formulaic.transforms.contrasts import UNSET, SASContrasts, TreatmentContrasts
+from formulaic.transforms.contrasts import UNSET, SASContrasts, SumContrasts, TreatmentContrasts
 
 from linreg_lib.design import text
 from linreg_lib.design.checks import MAX_LEVELS, DataError, check_finite, check_size, listing, quote
@@ -163,6 +164,7 @@ class Encoder:
             "precision": np.array([max(self.precision[f] for f in t) for t in self.owners]),
             "factors": {label_of(t): tuple(factor.label for factor in t) for t in self.terms},
             "uses": {label_of(term): uses[term] for term in self.terms},
+            "categories": frozenset(factor.label for factor in self.codings),
             "references": {c.label: c.reference for c in self.codings.values() if c.compares},
             "levels": {
                 factor.column: sorted(coding.levels, key=lambda level: level != coding.reference)
@@ -181,6 +183,14 @@ class Encoder:
         for j in np.flatnonzero(~np.isfinite(X).all(axis=0)):
             check_finite(X[:, j], self.names[j], rows)
         return X
+
+    def sum_coded(self) -> "Encoder":
+        """This encoder, with each category coded to sum to zero."""
+        other = copy(self)
+        other.codings = {factor: copy(coding) for factor, coding in self.codings.items()}
+        for coding in other.codings.values():
+            coding.contrast = SumContrasts()
+        return other
 
     def read(self, new: Any) -> tuple[np.ndarray, pd.Index]:
         """The matrix for a user's new rows, with NaN where an input is missing; and its labels."""

@@ -48,11 +48,11 @@ class Design(Frozen):
     groups
         For each grouping asked for, the rows' codes 0, ..., G - 1, in the groups' sorted order.
     places
-        Each row's period by the ``time=`` of a lag, or else its place among the rows given, where
-        a missing value leaves a gap and a weight of zero does not.
-    references, levels
-        The level with which each categorical factor's others are compared; and the levels,
-        reference first, of each variable that enters as a category.
+        Each row's period, in steps of the ``time=`` of a lag, or else its place among the rows
+        given, where a missing value leaves a gap and a weight of zero does not.
+    categories, references, levels
+        The categorical factors; the level with which each one's others are compared; and the
+        levels, reference first, of each variable that enters as a category.
     factors, uses
         For each term, the factors that it multiplies and the variables that it reads.
     absorbed, absorbed_levels
@@ -76,6 +76,7 @@ class Design(Frozen):
     places: np.ndarray
     factors: dict[str, tuple[str, ...]]
     uses: dict[str, tuple[str, ...]]
+    categories: frozenset[str] = frozenset()
     references: dict[str, Any] = field(default_factory=dict)
     levels: dict[str, list[Any]] = field(default_factory=dict)
     offset: np.ndarray | None = None
@@ -114,7 +115,7 @@ class Design(Frozen):
         if not self.has_formula or "y" not in self._encoders:
             return False
         (y,) = self._encoders["y"].factors
-        own = {name for part in (y, *y.shifts.values()) for name in part.variables}
+        own = {name for part in (y, *y.shifts.values()) for name in part.variables[:1]}
         shifts = (shift for f in self._encoders["X"].factors for shift in f.shifts.values())
         return any(shift.variables[0] in own for shift in shifts)
 
@@ -157,6 +158,10 @@ class Design(Frozen):
     def with_ones(self, X: np.ndarray) -> np.ndarray:
         """Rows like those of X, with a column for each coefficient: ``[1 X]`` or X itself."""
         return np.column_stack([np.ones(len(X)), X]) if self.intercept else X
+
+    def sum_coded(self) -> np.ndarray:
+        """X as it would be if each of its categories were coded to sum to zero."""
+        return self._encoders["X"].sum_coded().encode(self._columns_at(slice(None)), self.rows)
 
     def _columns_at(self, rows: Any) -> Columns:
         main, offset = self._encoders["X"], self._encoders["offset"]

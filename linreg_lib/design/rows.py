@@ -13,7 +13,7 @@ from linreg_lib.design.columns import Column, Columns, as_labels, as_numbers, re
 from linreg_lib.design.hints import HINTS
 from linreg_lib.design.tables import UNNAMED, as_matrix, as_table, find_column, pair, row_labels
 
-_TOTAL = re.compile(r"\W*(?:(?:grand |overall )?totals?|sum|all|overall)\W*", re.I)
+_TOTAL = re.compile(r"\W*(?:(?:grand |overall |sub\W?)?totals?|sum|all|overall)\W*", re.I)
 
 
 class Options(NamedTuple):
@@ -222,14 +222,15 @@ def check_no_total(frame: pd.DataFrame, columns: Iterable[Column], keep: Any) ->
     numeric = [c for c in columns if isinstance(c, np.ndarray) and c.dtype.kind in "iuf"]
     found = []
     for label, rows in _called_total(frame, numeric, keep):
-        # A phrase, such as "total loss", may be a category, so it must be one row that stands out.
-        bare, adds_up = _TOTAL.fullmatch(label), any(_is_sum(c, rows, 0.01, 2) for c in numeric)
-        if adds_up and (bare or len(rows) == 1) or _is_largest(numeric, rows, 1 if bare else 2):
+        # A phrase, such as "total loss", may be a category, so it needs stronger evidence.
+        bare, sums = _TOTAL.fullmatch(label), [_is_sum(c, rows, 0.01, 2) for c in numeric]
+        adds_up = any(sums) if bare or len(rows) == 1 else all(sums)
+        if adds_up or _is_largest(numeric, rows, 1 if bare else 2):
             found.append(rows[-1])
     # A few numbers may add up by chance, and so may small codes of both signs.
     for row in _extremes(numeric[:2], keep) if len(numeric) > 1 else []:
-        sums = all(_is_sum(c, [row], 0.002, 6) for c in numeric)
-        if sums and (_is_largest(numeric, [row]) or any(np.nanmin(c) >= 0 for c in numeric)):
+        adds_up = all(_is_sum(c, [row], 0.002, 6) for c in numeric)
+        if adds_up and (_is_largest(numeric, [row]) or any(np.nanmin(c) >= 0 for c in numeric)):
             found.append(row)
     if found:
         raise DataError(
@@ -253,7 +254,7 @@ def _called_total(frame: pd.DataFrame, numeric: list[np.ndarray], keep: Any) -> 
     rows = _extremes(numeric, keep) if texts else []
     for cells in texts:
         for cell in {v for v in cells.take(rows) if isinstance(v, str)}:
-            if "total" in cell.lower() or _TOTAL.fullmatch(cell):
+            if re.search(r"\b(?:sub)?totals?\b", cell, re.I) or _TOTAL.fullmatch(cell):
                 yield cell, np.flatnonzero(cells.isin([cell]))
 
 

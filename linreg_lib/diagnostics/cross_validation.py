@@ -129,7 +129,7 @@ def _prepare(
     method: Any, model: Any, data: Any, folds: Folds, weights: Any, intercept: bool
 ) -> tuple["_Learner", Design]:
     """Move the method's options that have a value for each row into the design, to be split."""
-    if not callable(method):
+    if not callable(method) or hasattr(method, "get_params"):  # as scikit-learn's classes have
         raise DataError("Pass the fitting function first: cross_validate(lr.ols, 'y ~ x', data).")
     function, options = getattr(method, "func", method), dict(getattr(method, "keywords", {}))
     if function is iv:

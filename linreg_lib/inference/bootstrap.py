@@ -143,9 +143,10 @@ def _require_supported(fit: Estimate, kind: str) -> None:
         require_fit(fit, f"bootstrap(kind={kind!r}), unlike kind='pairs',")
     groups, absorbed = fit.design.groups, fit.solution.absorbed
     # The copies of a row share a fixed effect, which fits them too well if its level is small.
-    if absorbed and absorbed.rank_outside(groups) > max(1, fit.n / FEWEST_IN_LEVEL):
+    fewest = FEWEST_CLUSTERS if groups else FEWEST_IN_LEVEL
+    if absorbed and absorbed.rank_outside(groups) > max(1, fit.n / fewest):
         raise DataError(
-            f"With under {FEWEST_IN_LEVEL} rows for each absorbed effect, resamples that split "
+            f"With under {fewest} rows for each absorbed effect, resamples that split "
             "their levels overstate the errors. Resample whole levels: use cov=lr.Cluster(name)."
         )
     if len(groups) == 2:

@@ -73,7 +73,7 @@ def _placeholders(text: str, design: Design) -> tuple[str, dict[str, np.ndarray]
         code.append(token)
         rest, length = text[start:].lstrip(), len(text[start:at].strip())
         for name in (name for name in known if "`" not in text and rest.startswith(name)):
-            longer = len(name) > length or len(name) == length and number
+            longer = len(name) > length or len(name) == length and number and name != "0"
             if longer and END_OF_NAME.match(rest[len(name) :].lstrip()):
                 raise DataError(f"{name} could be a name or arithmetic, so put names in backticks")
     return " ".join(code), values

@@ -8,18 +8,13 @@ def containing(design: Design, term: str) -> list[str]:
     return [t for t, factors in design.factors.items() if set(design.factors[term]) < set(factors)]
 
 
-def is_category(design: Design, factor: str) -> bool:
-    """Whether a factor has levels. Only ``C()`` can code them without a reference level."""
-    return factor in design.references or factor.startswith("C(")
-
-
 def held_at(design: Design, terms: list[str], categories: bool = True) -> str:
     """Say where the other factors stand when these terms are tested without their interactions."""
     places = {}
     for term in terms:
         above = set(containing(design, term)) - set(terms)
         for factor in {f for t in above for f in design.factors[t]} - set(design.factors[term]):
-            if not is_category(design, factor):
+            if factor not in design.categories:
                 places[factor] = "0"
             elif categories:
                 level = design.references.get(factor)

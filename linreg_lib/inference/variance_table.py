@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from scipy import linalg
 
-from linreg_lib.design import DataError, Design
+from linreg_lib.design import DataError
 from linreg_lib.inference.guards import require_fit
-from linreg_lib.inference.terms import containing, held_at, is_category
+from linreg_lib.inference.terms import containing, held_at
 from linreg_lib.models.fit import Fit
 from linreg_lib.solvers.rows import unit_rows
 
@@ -94,41 +94,20 @@ def _directions(fit: Fit, type: int) -> dict[str, np.ndarray]:
     return directions
 
 
-def _regress(design: Design, averaged: np.ndarray) -> np.ndarray:
-    """Return the coefficients on the design of each of its columns, averaged over a category.
-
-    Averaging leaves a term's numbers as they are, so only terms with the same numbers are used.
-    """
-    X, averaged = design.with_ones(design.X), design.with_ones(averaged)
-    coef, alike = np.zeros((X.shape[1], X.shape[1])), {frozenset[str](): [0] * design.intercept}
-    for term, own in design.terms.items():
-        numbers = frozenset(f for f in design.factors[term] if not is_category(design, f))
-        alike.setdefault(numbers, []).extend(own)
-    for columns in alike.values():
-        Q, R = np.linalg.qr(X[:, columns])
-        coef[np.ix_(columns, columns)] = np.linalg.solve(R, Q.T @ averaged[:, columns])
-    return coef
-
-
 def _to_sum_coding(fit: Fit) -> np.ndarray:
-    """Return the B for which the columns of ``XB`` sum to zero over each category's levels."""
-    design, table, B = fit.design, fit.design.variables, np.eye(fit.k)
-    interactions = [term for term in design.terms if len(design.factors[term]) > 1]
-    categories = {name for t in interactions for name in design.uses[t] if name in design.levels}
-    coded = {f for t in interactions for f in design.factors[t] if is_category(design, f)}
-    if fit.aliased or (coded and not design.intercept) or len(coded) > len(categories):
-        raise DataError(
-            "Type 3 needs an intercept, no empty cell or dropped column, and each category of an "
-            "interaction as a column of the table. Use type=2."
-        )
-    for name in sorted(categories):
-        levels = design.levels[name]
-        total = sum(design.encode(dict(table) | {name: level})[0] for level in levels)
-        average = _regress(design, np.divide(total, len(levels)))
-        # Averaging over its levels turns a:b into b. Subtract that from each term that it removes.
-        centring = np.eye(fit.k)
-        for own in design.terms.values():
-            if average.diagonal()[own].sum() < 0.5:  # a projection's trace is its rank
-                centring[:, own] -= average[:, own]
-        B = centring @ B
+    """Return the B for which ``XB`` is the design with each category coded to sum to zero."""
+    design, B = fit.design, np.eye(fit.k)
+    crossed = any(len(f) > 1 and design.categories.intersection(f) for f in design.factors.values())
+    summed = design.sum_coded() if crossed else design.X
+    if fit.aliased or (crossed and not design.intercept) or summed.shape != design.X.shape:
+        raise DataError("Type 3 needs an intercept, and no empty cell or lost column. Use type=2.")
+    # A coding mixes only terms that multiply the same numbers. Keeping them apart saves digits.
+    alike = {frozenset[str](): [0]}
+    for term, own in design.terms.items():
+        alike.setdefault(frozenset(design.factors[term]) - design.categories, []).extend(own)
+    X = design.with_ones(design.X)
+    change = design.with_ones(summed) - X
+    for columns in alike.values() if crossed else []:
+        Q, R = np.linalg.qr(X[:, columns])
+        B[np.ix_(columns, columns)] += np.linalg.solve(R, Q.T @ change[:, columns])
     return B

@@ -48,13 +48,17 @@ class Covariance(Frozen):
             df[variances > 0] = [self.satterthwaite.df(u[:, None]) for u in U[variances > 0]]
         return lengths * np.sqrt(variances), df
 
+    def middles(self, U: np.ndarray) -> np.ndarray:
+        """Stack ``U' meat U`` and, for a joint test, the same of each `one_way` meat."""
+        return U.T @ np.array([self.meat, *self.one_way * (U.shape[1] > 1)]) @ U
+
     def quadratic(self, U: np.ndarray, z: np.ndarray) -> float:
         """Return ``z' (U' meat U)^-1 z``, for effects z along the orthonormal columns of U.
 
         It is NaN if some direction has no variance, as with more restrictions than clusters. A
-        joint test takes the least that any `one_way` meat gives too: see `Cluster`.
+        joint test takes the least that any of its `middles` gives: see `Cluster`.
         """
-        middle = U.T @ np.array([self.meat, *self.one_way * (len(z) > 1)]) @ U
+        middle = self.middles(U)
         if not len(z) or np.isnan(middle).any() or self.undetermined(U.T).any():
             return np.nan
         values, vectors = np.linalg.eigh(middle)

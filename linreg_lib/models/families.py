@@ -25,9 +25,9 @@ class Logit:
         """The derivative of the mean."""
         return self.mean(eta) * self.mean(-eta)
 
-    def start(self, y: np.ndarray, w: Any) -> np.ndarray:
+    def start(self, y: np.ndarray) -> np.ndarray:
         """A first guess at eta: the log odds of each share, moved off 0 and 1."""
-        return np.log((w * y + 0.5) / (w * (1 - y) + 0.5))
+        return np.log((y + 0.5) / (1.5 - y))
 
     def derivatives(self, y: np.ndarray, eta: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The slope of `kernel`, here ``y - mu``, and minus its curvature, ``mu (1 - mu)``."""
@@ -78,7 +78,7 @@ class Poisson:
 
     slope = mean
 
-    def start(self, y: np.ndarray, w: Any) -> np.ndarray:
+    def start(self, y: np.ndarray) -> np.ndarray:
         return np.log((y + y.mean()) / 2)
 
     def derivatives(self, y: np.ndarray, eta: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

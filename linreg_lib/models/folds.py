@@ -103,7 +103,7 @@ def make_splits(folds: Folds, design: Design, seed: int) -> Iterator[Split]:
         return _forward_splits(design.periods if folds.by is None else design.groups[0], folds)
     if isinstance(folds, GroupFolds):
         return _random_splits(design.groups[0], folds.count, "groups", seed)
-    if hasattr(folds, "get_n_splits"):
+    if hasattr(folds, "get_n_splits") and not isinstance(folds, type):
         return _splitter_splits(folds, design)
     return _random_splits(np.arange(len(design.y)), folds, "rows", seed)
 
@@ -142,7 +142,7 @@ def _splitter_splits(splitter: Any, design: Design) -> Iterator[Split]:
     if (np.diff(design.periods) < 0).any():
         raise DataError(
             "The rows are not in the order of their dates, which a splitter cannot see. Sort them "
-            "by date, use lr.TimeFolds or, if time does not matter, reset_index(drop=True)."
+            "by date, use lr.TimeFolds or, if time does not matter, pass a number of folds."
         )
     try:
         for train, test in splitter.split(design.X, design.y):

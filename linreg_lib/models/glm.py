@@ -193,8 +193,9 @@ class GLMFit(Estimate, Criteria):
 def _counted(design: Design, family: str) -> bool:
     """Whether y is a count, a count over its weight, or a (rounded) share of several trials."""
     y, w = design.y, design.w
-    counts = [y, w * y, *[w] * bool(family == "binomial" and np.max(w) > 1)]
-    return any(map(_whole, counts))
+    if family == "binomial":
+        return _whole(y) or _whole(w * y) or (_whole(w) and np.max(w) > 1)
+    return _whole(y) or (_whole(w * y) and not _whole(w * y / 100))  # not a rate per 100,000
 
 
 def _whole(values: Any) -> bool:

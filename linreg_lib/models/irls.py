@@ -45,7 +45,7 @@ def newton(design: Design, family: Any, aliased: str) -> tuple[Solution, int]:
         return factor, step, design.linear_predictor(step, X)
 
     with full_rank(design, aliased) as drop:
-        score, W = family.derivatives(y, eta := family.start(y, w))
+        score, W = family.derivatives(y, eta := family.start(y))
         first, coef, eta = regress(score + W * (eta - design.offsets), W)
     eta, loglik = eta + design.offsets, -np.inf
     with suppress(RankDeficient, np.linalg.LinAlgError):  # Then some weights have all but vanished.

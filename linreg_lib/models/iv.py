@@ -130,14 +130,15 @@ class IVFit(LinearEstimate):
     def sargan(self) -> TestResult:
         """Sargan's test that the instruments agree: ``n R**2`` of the residuals on all of them.
 
-        Under a robust covariance it is Hansen's J. It is NaN if no instrument is to spare.
+        Under a robust covariance it is Hansen's J. It is NaN if no instrument is to spare. Absorbed
+        effects use up rows, which ``n`` does not count.
         """
         fit = fit_ols(_on_instruments(self.design, self.solution.resid), aliased="drop")
         overlap = fit.solution.orthonormal().T @ self.solution.orthonormal()
         U = np.linalg.qr(overlap, mode="complete").Q[:, self.k :]  # What the second stage left.
         z, under_null = fit.effects @ U, replace(fit.solution, resid=self.solution.resid)
         J = self.covariance.kind.estimate(fit.design, under_null).quadratic(U, z)
-        J *= np.nan if self.exact else 1 if self.robust else self.n / fit.df_resid
+        J *= np.nan if self.exact else 1 if self.robust else 1 + fit.k / fit.df_resid
         name = "Hansen's J test" if self.robust else "Sargan's test"
         return TestResult.from_chi2(f"{name} [{self.cov_name}]", J, len(z))
 
@@ -145,10 +146,11 @@ class IVFit(LinearEstimate):
         """The values b for which the instruments have no significant effect on ``y - b x``.
 
         It keeps its coverage however weak the instruments are, and so may be unbounded. With
-        instruments to spare it may be empty, which is evidence that they disagree.
+        instruments to spare it may be empty, which is evidence that they disagree. Its ends are
+        approximate where a two-way clustered covariance has negative variances set to 0.
         """
         x, q = self.design.X[:, -1], len(self.design.instrument_names)
-        b, unit = self.solution.coef[-1], self.sigma / np.std(x)
+        b, unit = self.solution.coef[-1], np.std(self.solution.resid) / np.std(x)
         # At b + t * unit, the test accepts if P(t) = limit * meat - z z' has no negative
         # eigenvalue. P is quadratic in t, so three regressions give it everywhere.
         P = []
@@ -163,7 +165,7 @@ class IVFit(LinearEstimate):
                 )
             divisor, df = fit.covariance.reference(U)
             limit = divisor * special.fdtri(len(z), df, check_level(level))
-            P.append((limit * U.T @ fit.covariance.meat @ U - np.outer(z, z)) / self.sigma**2)
+            P.append((limit * fit.covariance.middles(U) - np.outer(z, z)) / self.sigma**2)
         pieces = _where_positive(P[1], (P[2] - P[0]) / 2, (P[2] + P[0]) / 2 - P[1])
         return ConfidenceSet(tuple((float(b + unit * s), float(b + unit * t)) for s, t in pieces))
 
@@ -203,13 +205,14 @@ def _test_last(name: str, fit: Fit, columns: int) -> TestResult:
 
 
 def _where_positive(A: np.ndarray, B: np.ndarray, C: np.ndarray) -> list[tuple[float, float]]:
-    """The intervals of t on which the matrix ``A + t B + t**2 C`` has no negative eigenvalue."""
-    zero, one = 0 * A, np.eye(len(A))
+    """Where, in t, some matrix of the stack ``A + t B + t**2 C`` has no negative eigenvalue."""
+    zero, one = 0 * A, 0 * A + np.eye(A.shape[1])
     # That can change only where the matrix is singular: at an eigenvalue of its companion pair.
-    roots = linalg.eigvals(np.block([[zero, one], [-A, -B]]), np.block([[one, zero], [zero, C]]))
+    pairs = np.block([[zero, one], [-A, -B]]), np.block([[one, zero], [zero, C]])
+    roots = np.concatenate(list(map(linalg.eigvals, *pairs)))
     pieces: list[tuple[float, float]] = []
     for low, high in pairwise([-np.inf, *np.unique(roots[np.isfinite(roots)].real), np.inf]):
         t = np.tan((np.arctan(low) + np.arctan(high)) / 2)  # A point between, even if infinite.
-        if np.linalg.eigvalsh(A + t * B + t**2 * C)[0] >= 0:
+        if np.linalg.eigvalsh(A + t * B + t**2 * C)[:, 0].max() >= 0:
             pieces.append((pieces.pop()[0] if pieces and pieces[-1][1] == low else low, high))
     return pieces

@@ -130,6 +130,8 @@ def weak_instruments(fit: Any) -> list[str]:
         return []
     kind = "conditional" if fit.design.endogenous[1:] else "first-stage"
     said = f"Weak instruments: a {kind} F is below 10, so t, p and se are unreliable."
+    if any(np.isnan(test.statistic) for test in fit.first_stage.values()):
+        said = "These standard errors cannot test the instruments, which may therefore be weak."
     with suppress(DataError):
         return [f"95% Anderson-Rubin set for {fit.design.names[-1]}: {fit.anderson_rubin()}.", said]
     return [said]

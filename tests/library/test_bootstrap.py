@@ -216,3 +216,10 @@ def test_a_panel_of_a_few_periods_is_too_few_clusters():
     data = DATA.set_axis((np.arange(45) % 3).astype("datetime64[D]"))
     with pytest.raises(lr.DataError, match="fewer than 5 clusters or periods"):
         lr.bootstrap(lr.ols("y ~ x", data, cov=lr.HAC(1)), kind="wild")
+
+
+def test_a_few_firms_are_resampled_with_year_effects():
+    x, y = np.random.default_rng(0).normal(size=(2, 240))
+    data = {"x": x, "y": y, "firm": np.arange(240) // 30, "year": np.arange(240) % 30}
+    fit = lr.ols("y ~ x | firm + year", data, cov=lr.Cluster("firm"))
+    assert lr.bootstrap(fit, 200).se["x"] == pytest.approx(fit.se["x"], rel=0.25)

@@ -302,3 +302,30 @@ def test_a_label_shows_the_constant_of_its_contrast():
 def test_pairs_need_a_factor():
     with pytest.raises(lr.DataError, match="categorical variables"):
         lr.pairwise(lr.ols("y ~ g", DATA), None, by="g")
+
+
+@pytest.mark.parametrize(
+    "right", ["{h}:x + {g}:x", "{g} + {h}:x + {g}:x", "x + {g}:{h}:x", "{g} * {h} + year:x"]
+)
+@pytest.mark.parametrize("g", ["g", "C(g, Treatment('c'))", "C(g, Helmert)"])
+def test_type_3_is_the_test_under_sum_coding_whatever_terms_are_absent(right, g):
+    fit = lr.ols("y ~ " + right.format(g=g, h="h"), DATA)
+    summed = lr.ols("y ~ " + right.format(g="C(g, Sum)", h="C(h, Sum)"), DATA)
+    expected = [lr.wald(summed, term).statistic for term in summed.design.terms]
+    close(lr.anova(fit, 3).F[:-1].to_numpy(), expected)
+
+
+def test_type_3_of_a_category_that_the_formula_makes():
+    made = lr.ols("y ~ g * C(x > 0)", DATA)
+    given = lr.ols("y ~ g * high", DATA.assign(high=np.where(DATA.x > 0, "yes", "no")))
+    close(*(lr.anova(fit, 3).F[:-1].to_numpy() for fit in (made, given)))
+
+
+def test_the_slopes_of_large_counts_with_a_cubic_in_the_year():
+    data, rng = DATA.assign(u=DATA.firm + 1990.0), np.random.default_rng(0)
+    data["count"] = rng.poisson(1e5 * np.exp(0.3 * data.x + 2e-4 * (data.u - 2005) ** 3))
+    raw, stable = (
+        lr.glm(f"count ~ x + poly(u, 3, raw={raw})", data, family="poisson")
+        for raw in (True, False)
+    )
+    close(lr.slopes(raw).iloc[:, :2], lr.slopes(stable).iloc[:, :2], 1e-4)

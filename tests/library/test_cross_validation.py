@@ -201,3 +201,11 @@ def test_an_offset_goes_with_its_rows(table):
 def test_a_misspelt_covariance_is_not_ignored():
     with pytest.raises(lr.DataError, match="not a kind of standard error"):
         lr.cross_validate(partial(lr.ols, cov="HC9"), np.arange(20), np.arange(20) % 3)
+
+
+def test_scikit_learns_classes_are_neither_methods_nor_folds():
+    houses = lr.datasets.load("toy_houses")
+    with pytest.raises(lr.DataError, match="fitting function"):
+        lr.cross_validate(LinearRegression, "price ~ size", houses)
+    with pytest.raises(lr.DataError, match="KFold"):
+        lr.cross_validate(lr.ols, "price ~ size", houses, folds=KFold)

@@ -510,3 +510,21 @@ def test_more_columns_than_rows_are_never_built():
 )
 def test_deep_formulas_are_refused_in_words(right):
     assert "nest" in refusal(lr.ols, f"y ~ {right}", D)
+
+
+@pytest.mark.parametrize("label", ["Subtotal", "Sub total", "Region total", "Total, both sexes"])
+def test_subtotals_are_refused_by_any_name(label):
+    rows = D[["x", "y"]].abs().assign(name="part")
+    sums = rows[["x", "y"]].groupby(np.arange(N) // 40).sum().assign(name=label)
+    assert "sum of the others" in refusal(lr.ols, "y ~ x", pd.concat([rows, sums]))
+
+
+def test_a_giant_whose_name_starts_with_total_is_data():
+    giant = pd.DataFrame({"x": [20 * D.x.max()], "y": [9 * D.y.max()], "g": ["TotalEnergies"]})
+    assert lr.ols("y ~ x", pd.concat([D, giant], ignore_index=True)).n == N + 1
+
+
+@pytest.mark.parametrize("dtype", [float, "category"])
+def test_a_computed_float_is_named_as_it_would_be_typed(dtype):
+    data = D.assign(dose=pd.Series(np.arange(1, 4).repeat(40) * 0.1).astype(dtype))
+    assert lr.ols("y ~ C(dose)", data).coef.index[-1] == "C(dose)[T.0.3]"

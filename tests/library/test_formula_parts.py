@@ -192,3 +192,12 @@ def test_the_time_of_a_lag_is_the_time_order_of_the_fit():
 def test_durbin_watson_refuses_a_lagged_response(formula):
     assert "breusch_godfrey" in refusal(lr.durbin_watson, lr.ols(formula, PANEL))
     assert 0 < lr.durbin_watson(lr.ols("diff(y) ~ lag(x)", PANEL)).p <= 1
+
+
+def test_hac_counts_the_steps_of_a_census_and_not_its_years():
+    census = lr.ols("y ~ lag(x, 10, time=t)", PANEL.assign(t=range(1790, 2030, 10)), cov=lr.HAC(2))
+    assert_allclose(census.se, lr.ols("y ~ lag(x)", PANEL, cov=lr.HAC(2)).se)
+
+
+def test_a_lag_of_a_divisor_is_not_a_lag_of_the_response():
+    assert 0 < lr.durbin_watson(lr.ols("I(y / exp(z)) ~ lag(z)", PANEL)).p <= 1

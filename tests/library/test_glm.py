@@ -235,3 +235,24 @@ def test_reports_name_the_offset():
 def test_cross_validation_asks_for_the_family():
     with pytest.raises(lr.DataError, match="partial"):
         lr.cross_validate(lr.glm, "event ~ x", DATA)
+
+
+@pytest.mark.parametrize("link", ["logit", "probit"])
+@pytest.mark.parametrize("weight", [1e-6, 40_000, 1e9])
+def test_the_size_of_survey_weights_changes_nothing(link, weight):
+    people = lr.datasets.load("nhanes").dropna()
+    options = {"family": "binomial", "link": link, "cov": "HC0"}
+    fit, plain = (
+        lr.glm("I(weight > 120) ~ age + height", people, weights=w, **options)
+        for w in (np.full(len(people), weight), None)
+    )
+    np.testing.assert_allclose([fit.coef, fit.se], [plain.coef, plain.se], rtol=1e-6)
+
+
+def test_a_rate_per_thousand_is_not_a_count_over_its_weight():
+    doctors, options = lr.datasets.load("doctors"), {"family": "poisson", "weights": "person_years"}
+    rate = lr.glm("I(deaths / person_years) ~ smoker", doctors, **options)
+    count = lr.glm("deaths ~ smoker + offset(log(person_years))", doctors, family="poisson")
+    np.testing.assert_allclose(rate.se, count.se, rtol=1e-6)
+    with pytest.raises(lr.DataError, match="needs a count"):
+        lr.glm("I(1000 * deaths / person_years) ~ smoker", doctors, **options)

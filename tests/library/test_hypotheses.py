@@ -247,3 +247,8 @@ def test_refitted_models_are_compared_under_their_new_covariance():
     fits = [lr.ols(formula, DATA, cov=lr.Cluster("firm")) for formula in ("y ~ x", FULL)]
     direct = lr.compare(*(lr.ols(formula, DATA, cov="HC1") for formula in ("y ~ x", FULL)))
     close(lr.compare(*(fit.refit(fit.design, "HC1") for fit in fits)).p, direct.p)
+
+
+def test_zero_is_a_number_beside_a_column_called_0():
+    fit = lr.ols(DATA[["x", "z"]].set_axis([0, 1], axis=1), DATA.y)
+    close(lr.wald(fit, "Intercept = 0").statistic, fit.t["Intercept"] ** 2)

@@ -89,10 +89,12 @@ def test_absorbed_effects_equal_dummies(cov):
     full = lr.iv("I(y - c) ~ z + g + C(year) + [d ~ a + b]", DATA, "w", cov)
     close(fit.conf_int(), full.conf_int().loc[["z", "d"]], 1e-8)
     ours, theirs = (
-        [f.first_stage["d"].statistic, f.hausman.p, f.sargan.p, *f.anderson_rubin().intervals[0]]
+        [f.first_stage["d"].statistic, f.hausman.p, *f.anderson_rubin().intervals[0]]
         for f in (fit, full)
     )
     close(ours, theirs, 1e-8)
+    rows_left = 1 if fit.robust else 1 - (full.k - fit.k) / fit.n  # the n of Sargan's n R**2
+    close(fit.sargan.statistic, rows_left * full.sargan.statistic, 1e-8)
 
 
 @pytest.mark.parametrize(
@@ -177,3 +179,41 @@ def test_a_dot_may_stand_for_the_columns_outside_the_brackets():
     table = pd.DataFrame(np.random.default_rng(0).uniform(1, 2, (20, 4)), columns=list("yxzw"))
     fits = [lr.iv(f"y ~ {controls} + [x ~ z]", table) for controls in (". - x - z", "w")]
     assert fits[0].coef.equals(fits[1].coef)
+
+
+@pytest.mark.filterwarnings("ignore:Two-way")
+@pytest.mark.parametrize("seed", [0, 1, 12])
+def test_the_anderson_rubin_set_inverts_the_joint_test_under_two_groupings(seed):
+    z1, z2, z3, v, e = np.random.default_rng(seed).normal(size=(5, 400))
+    x, cov = 0.3 * (z1 + z2) + v, lr.Cluster(*np.divmod(np.arange(400), 20))
+    data = {"z1": z1, "z2": z2, "z3": z3, "x": x, "y": x + v / 2 + e}
+    ends = np.ravel(lr.iv("y ~ [x ~ z1 + z2 + z3]", data, cov=cov).anderson_rubin().intervals)
+    fits = [lr.ols(f"I(y - {b} * x) ~ z1 + z2 + z3", data, cov=cov) for b in ends]
+    exact = [fit.f_test.p for fit in fits if not fit.covariance.repaired]
+    assert ends[0] < 1 < ends[1] and exact and exact == pytest.approx([0.05] * len(exact))
+
+
+def pairs():
+    data = pd.DataFrame(np.random.default_rng(0).normal(size=(400, 4)), columns=[*"zwue"])
+    x = data.z + data.w + data.u
+    return data.assign(pair=np.arange(400) // 2, x=x, y=x + data.u + data.e)
+
+
+def test_sargans_test_with_absorbed_pairs_is_that_of_their_differences():
+    within = lr.iv("y ~ [x ~ z + w] | pair", pairs())
+    differenced = lr.iv("y ~ 0 + [x ~ z + w]", pairs().groupby("pair").diff().dropna())
+    assert within.sargan.statistic == pytest.approx(differenced.sargan.statistic)
+
+
+@pytest.mark.parametrize("unit", [1e-18, 1e16])
+def test_the_anderson_rubin_set_ignores_the_unit_of_the_weights(unit):
+    w = np.linspace(1, 3, 400)
+    sets = (lr.iv("y ~ [x ~ z]", pairs(), weights=v).anderson_rubin() for v in (w, unit * w))
+    np.testing.assert_allclose(*(found.intervals for found in sets))
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_instruments_that_cannot_be_tested_are_not_called_weak():
+    data = pairs().assign(judge=lambda d: np.append(99, d.z[1:] > 0))
+    text = str(lr.iv("y ~ [x ~ C(judge)]", data, cov="HC1").summary())
+    assert "cannot test the instruments" in text and "below 10" not in text
