@@ -49,7 +49,10 @@ def _labels(codes: np.ndarray, found: Any, ordered: bool = False, sort: bool = T
     """Labels from codes and their values. Equal values merge, and a blank one is a gap."""
     found = found if isinstance(found, list) else found.tolist()
     trimmed = [normalize("NFC", v.strip()) if isinstance(v, str) else v for v in found]
-    levels = [level for level in dict.fromkeys(trimmed) if level != ""]
+    firsts: dict[Any, Any] = {}
+    for level in trimmed:
+        firsts.setdefault(rounded(level), level)
+    levels = [level for level in firsts.values() if level != ""]
     if sort:
         try:
             levels.sort()
@@ -61,7 +64,7 @@ def _labels(codes: np.ndarray, found: Any, ordered: bool = False, sort: bool = T
 
 def _positions(values: list[Any], levels: list[Any]) -> np.ndarray:
     """Where each value is among the levels, or -1; and a last -1, which is where code -1 leads."""
-    where = {key: j for keys in (map(rounded, levels), levels) for j, key in enumerate(keys)}
+    where = {rounded(level): j for j, level in enumerate(levels)}
     return np.array([*(where.get(rounded(value), -1) for value in values), -1])
 
 
@@ -104,6 +107,16 @@ def _typed(value: Any) -> float:
     """A float of any width as it was typed: 0.1 + 0.2 becomes 0.3, while 1/3 keeps its digits."""
     value = float(value if value.is_integer() else str(value))
     return short if (short := float(f"{value:.12g}")) == rounded(value) else value
+
+
+@np.errstate(all="ignore")
+def widened(column: np.ndarray) -> np.ndarray:
+    """Floats in float64, as they were typed: the float32 nearest to 0.1 is not above 0.1."""
+    if (x := column.astype(float, copy=False)) is column:
+        return x
+    places = np.finfo(column.dtype).precision - 1 - np.floor(np.log10(np.abs(x)))
+    scale = 10 ** places.clip(0, 22)
+    return np.where((short := np.round(x * scale) / scale).astype(column.dtype) == column, short, x)
 
 
 def compact(labels: pd.Categorical) -> pd.Categorical:

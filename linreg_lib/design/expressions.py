@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from linreg_lib.design.checks import DataError, in_formula, listing, quote
-from linreg_lib.design.columns import EXACT, Column, Columns, read_column
+from linreg_lib.design.columns import EXACT, Column, Columns, read_column, widened
 from linreg_lib.design.hints import HINTS
 from linreg_lib.design.transforms import CONSTANTS, CONTRASTS, FUNCTIONS, LEARNERS, SHIFTS
 
@@ -37,6 +37,7 @@ def _series(column: Column) -> pd.Series:
     """A column as an expression sees it. Integers become floats, which cannot overflow."""
     if not isinstance(column, pd.Categorical):
         exact = column.dtype.kind == "f" or column.dtype.kind != "b" and abs(column).max() < EXACT
+        column = widened(column) if column.dtype.kind == "f" else column
         return pd.Series(column, dtype=float if exact else None)
     if column.ordered or all(isinstance(level, Real) for level in column.categories):
         return pd.Series(column)

@@ -225,7 +225,8 @@ def check_no_total(frame: pd.DataFrame, columns: Iterable[Column], keep: Any) ->
         # A phrase, such as "total loss", may be a category, so it needs stronger evidence.
         bare, sums = _TOTAL.fullmatch(label), [_is_sum(c, rows, 0.01, 2) for c in numeric]
         adds_up = any(sums) if bare or len(rows) == 1 else all(sums)
-        if adds_up or _is_largest(numeric, rows, 1 if bare else 2):
+        word = bare or re.search(r"\b(?:sub)?totals?\b", label, re.I)
+        if adds_up or word and _is_largest(numeric, rows, 1 if bare else 2):
             found.append(rows[-1])
     # A few numbers may add up by chance, and so may small codes of both signs.
     for row in _extremes(numeric[:2], keep) if len(numeric) > 1 else []:
@@ -254,7 +255,7 @@ def _called_total(frame: pd.DataFrame, numeric: list[np.ndarray], keep: Any) -> 
     rows = _extremes(numeric, keep) if texts else []
     for cells in texts:
         for cell in {v for v in cells.take(rows) if isinstance(v, str)}:
-            if re.search(r"\b(?:sub)?totals?\b", cell, re.I) or _TOTAL.fullmatch(cell):
+            if "total" in cell.lower() or _TOTAL.fullmatch(cell):
                 yield cell, np.flatnonzero(cells.isin([cell]))
 
 

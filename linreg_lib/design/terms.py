@@ -56,8 +56,8 @@ def _assemble(formula: Formula, frame: pd.DataFrame, options: Options) -> dict[s
     effects = {k: cross([read_groups(frame[v], v) for v in names]) for k, names in absorbed.items()}
     keep, fields = select_rows(frame, columns, effects, options)
     if times:
-        elapsed = (times[0][keep] - times[0][keep].min()).astype(np.intp)
-        fields["places"] = elapsed // (np.gcd.reduce(elapsed) or 1)  # a census steps by 10 years
+        elapsed = np.nan_to_num(times[0] - np.nanmin(times[0])).astype(np.intp)
+        fields["places"] = elapsed[keep] // (np.gcd.reduce(elapsed) or 1)  # a census steps by 10
     check_no_total(frame, columns.values(), keep)
     columns, rows = {name: column[keep] for name, column in columns.items()}, fields["rows"]
     effects = {name: compact(labels[keep]) for name, labels in effects.items()}

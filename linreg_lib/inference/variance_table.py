@@ -28,7 +28,8 @@ def anova(fit: Fit, type: int = 1) -> pd.DataFrame:
     type : {1, 2, 3}
         Which terms it joins. Type 1: those before it, so their order matters. Type 2: all but the
         interactions that contain it. Type 3: all, with each category coded to sum to zero,
-        whatever coding the formula used. Types 2 and 3 are those of R's ``car::Anova``.
+        whatever coding the formula used. Types 2 and 3 are those of R's ``car::Anova``. As there,
+        type 2 depends on the coding if the model lacks its intercept or an interaction's parts.
 
     Returns
     -------
@@ -98,16 +99,20 @@ def _to_sum_coding(fit: Fit) -> np.ndarray:
     """Return the B for which ``XB`` is the design with each category coded to sum to zero."""
     design, B = fit.design, np.eye(fit.k)
     crossed = any(len(f) > 1 and design.categories.intersection(f) for f in design.factors.values())
-    summed = design.sum_coded() if crossed else design.X
-    if fit.aliased or (crossed and not design.intercept) or summed.shape != design.X.shape:
-        raise DataError("Type 3 needs an intercept, and no empty cell or lost column. Use type=2.")
+    recode = crossed or (design.categories and not (design.intercept or design.absorbed))
+    summed = design.sum_coded() if recode else design.X
+    if fit.aliased or (crossed and design.absorbed) or summed.shape != design.X.shape:
+        raise DataError(
+            "Type 3 cannot recode a model with an empty cell or a lost column, nor interactions "
+            "of categories beside absorbed effects. Use type=2."
+        )
     # A coding mixes only terms that multiply the same numbers. Keeping them apart saves digits.
-    alike = {frozenset[str](): [0]}
+    alike = {frozenset[str](): [0]} if design.intercept else {}
     for term, own in design.terms.items():
         alike.setdefault(frozenset(design.factors[term]) - design.categories, []).extend(own)
     X = design.with_ones(design.X)
     change = design.with_ones(summed) - X
-    for columns in alike.values() if crossed else []:
+    for columns in alike.values() if recode else []:
         Q, R = np.linalg.qr(X[:, columns])
         B[np.ix_(columns, columns)] += np.linalg.solve(R, Q.T @ change[:, columns])
     return B

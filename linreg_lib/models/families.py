@@ -71,7 +71,7 @@ class Probit(Logit):
 class Poisson:
     """A count with mean and variance ``mu = exp(eta)``. The methods are those of `Logit`."""
 
-    link, largest, values = "log", np.inf, "a count"
+    link, largest, values = "log", np.inf, "a count, with any exposure in offset(log(...))"
 
     def mean(self, eta: np.ndarray) -> np.ndarray:
         return np.exp(eta.clip(-300, 300))

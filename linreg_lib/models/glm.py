@@ -191,11 +191,9 @@ class GLMFit(Estimate, Criteria):
 
 
 def _counted(design: Design, family: str) -> bool:
-    """Whether y is a count, a count over its weight, or a (rounded) share of several trials."""
+    """Whether y is a count, or a (rounded) share of several trials. A rate may have any unit."""
     y, w = design.y, design.w
-    if family == "binomial":
-        return _whole(y) or _whole(w * y) or (_whole(w) and np.max(w) > 1)
-    return _whole(y) or (_whole(w * y) and not _whole(w * y / 100))  # not a rate per 100,000
+    return _whole(y) or family == "binomial" and (_whole(w * y) or _whole(w) and np.max(w) > 1)
 
 
 def _whole(values: Any) -> bool:

@@ -189,9 +189,10 @@ class HAC(Sandwich):
 
     The meat is ``n/(n-k) * sum_ij max(0, 1 - |i-j|/(lags+1)) x_i e_i e_j x_j'``, where ``i`` and
     ``j`` count periods. An index of dates or periods gives the time order, or else the ``time=`` of
-    a lag; without either, the rows must be in it. A row left out for a missing value still counts
-    as a period, as does an absent week, month, quarter or year: its two neighbours stay two steps
-    apart. Rows of one date share a period: in a panel, this is Driscoll and Kraay's estimator.
+    a lag, in the table's own step; without either, the rows must be in order. A row left out for a
+    missing value still counts as a period, as does an absent week, month, quarter or year: its two
+    neighbours stay two steps apart. Rows of one date share a period: in a panel, this is Driscoll
+    and Kraay's estimator.
 
     Parameters
     ----------

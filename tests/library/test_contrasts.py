@@ -305,7 +305,8 @@ def test_pairs_need_a_factor():
 
 
 @pytest.mark.parametrize(
-    "right", ["{h}:x + {g}:x", "{g} + {h}:x + {g}:x", "x + {g}:{h}:x", "{g} * {h} + year:x"]
+    "right",
+    ["{h}:x + {g}:x", "{g} + {h}:x + {g}:x", "x + {g}:{h}:x", "0 + {g} + {h}", "0 + {g} * {h} + x"],
 )
 @pytest.mark.parametrize("g", ["g", "C(g, Treatment('c'))", "C(g, Helmert)"])
 def test_type_3_is_the_test_under_sum_coding_whatever_terms_are_absent(right, g):

@@ -512,7 +512,7 @@ def test_deep_formulas_are_refused_in_words(right):
     assert "nest" in refusal(lr.ols, f"y ~ {right}", D)
 
 
-@pytest.mark.parametrize("label", ["Subtotal", "Sub total", "Region total", "Total, both sexes"])
+@pytest.mark.parametrize("label", ["Subtotal", "Sub total", "grand_total", "Total, both sexes"])
 def test_subtotals_are_refused_by_any_name(label):
     rows = D[["x", "y"]].abs().assign(name="part")
     sums = rows[["x", "y"]].groupby(np.arange(N) // 40).sum().assign(name=label)
@@ -528,3 +528,16 @@ def test_a_giant_whose_name_starts_with_total_is_data():
 def test_a_computed_float_is_named_as_it_would_be_typed(dtype):
     data = D.assign(dose=pd.Series(np.arange(1, 4).repeat(40) * 0.1).astype(dtype))
     assert lr.ols("y ~ C(dose)", data).coef.index[-1] == "C(dose)[T.0.3]"
+
+
+@pytest.mark.parametrize("dtype", ["float32", "Float32", "float16"])
+@pytest.mark.parametrize("test", ["dose > 0.1", "dose == 0.3", "dose.isin([0, 0.1])"])
+def test_narrow_floats_are_compared_as_they_were_typed(dtype, test):
+    data = D.assign(dose=[0, 0.1, 0.2, 0.3] * 30)
+    fits = (lr.ols(f"y ~ I({test})", table) for table in (data.astype({"dose": dtype}), data))
+    assert_allclose(*(fit.coef for fit in fits))
+
+
+def test_two_spellings_of_a_third_are_one_level():
+    data = D.assign(a=pd.Categorical([1 / 3, 1 - 2 / 3, 2 / 3, 1] * 30))
+    assert lr.ols("y ~ I(a.isin([1 / 3, 1]))", data).design.X.sum() == 90

@@ -201,3 +201,9 @@ def test_hac_counts_the_steps_of_a_census_and_not_its_years():
 
 def test_a_lag_of_a_divisor_is_not_a_lag_of_the_response():
     assert 0 < lr.durbin_watson(lr.ols("I(y / exp(z)) ~ lag(z)", PANEL)).p <= 1
+
+
+def test_a_missing_response_does_not_change_the_step_of_time():
+    data = PANEL.assign(t=range(24), y=PANEL.y.where(np.arange(24) % 2 == 1))
+    fits = (lr.ols(f"y ~ {x}", data, cov=lr.HAC(2)) for x in ("lag(x, time=t)", "lag(x)"))
+    assert_allclose(*(fit.se.to_numpy() for fit in fits))

@@ -219,7 +219,7 @@ def test_fractional_binomial_weights_are_queried():
 
 
 def test_rates_have_no_poisson_likelihood():
-    fit = lr.glm("I(count / years) ~ x", DATA, family="poisson", weights="years")
+    fit = lr.glm("I(count / years) ~ x", DATA, family="poisson", weights="years", cov="HC0")
     assert np.isnan(fit.aic) and "AIC" not in str(fit.summary())
 
 
@@ -249,10 +249,8 @@ def test_the_size_of_survey_weights_changes_nothing(link, weight):
     np.testing.assert_allclose([fit.coef, fit.se], [plain.coef, plain.se], rtol=1e-6)
 
 
-def test_a_rate_per_thousand_is_not_a_count_over_its_weight():
-    doctors, options = lr.datasets.load("doctors"), {"family": "poisson", "weights": "person_years"}
-    rate = lr.glm("I(deaths / person_years) ~ smoker", doctors, **options)
-    count = lr.glm("deaths ~ smoker + offset(log(person_years))", doctors, family="poisson")
-    np.testing.assert_allclose(rate.se, count.se, rtol=1e-6)
-    with pytest.raises(lr.DataError, match="needs a count"):
-        lr.glm("I(1000 * deaths / person_years) ~ smoker", doctors, **options)
+@pytest.mark.parametrize("per", [1, 1000])
+def test_a_rate_is_not_a_count(per):
+    formula, doctors = f"I({per} * deaths / person_years) ~ smoker", lr.datasets.load("doctors")
+    with pytest.raises(lr.DataError, match="needs a count.*offset"):
+        lr.glm(formula, doctors, family="poisson", weights="person_years")

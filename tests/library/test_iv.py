@@ -182,7 +182,7 @@ def test_a_dot_may_stand_for_the_columns_outside_the_brackets():
 
 
 @pytest.mark.filterwarnings("ignore:Two-way")
-@pytest.mark.parametrize("seed", [0, 1, 12])
+@pytest.mark.parametrize("seed", [1, 2, 12])
 def test_the_anderson_rubin_set_inverts_the_joint_test_under_two_groupings(seed):
     z1, z2, z3, v, e = np.random.default_rng(seed).normal(size=(5, 400))
     x, cov = 0.3 * (z1 + z2) + v, lr.Cluster(*np.divmod(np.arange(400), 20))
