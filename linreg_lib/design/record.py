@@ -112,7 +112,7 @@ class Design(Frozen):
     @property
     def lags_response(self) -> bool:
         """Whether the formula has a lag or difference of its response among the predictors."""
-        if not self.has_formula or "y" not in self._encoders:
+        if not self.has_formula:
             return False
         (y,) = self._encoders["y"].factors
         own = {name for part in (y, *y.shifts.values()) for name in part.variables[:1]}

@@ -14,7 +14,8 @@ from linreg_lib.inference.guards import require_fit, require_residuals
 from linreg_lib.models.estimate import Estimate
 from linreg_lib.models.sandwich import HAC, read_kind
 
-FEWEST_CLUSTERS, FEWEST_IN_LEVEL = 5, 10
+FEWEST_CLUSTERS = 5
+FEWEST_IN_LEVEL, FEWEST_IN_LEVEL_CLUSTERED = 10, 5  # rows for each absorbed effect
 BATCH_CELLS = 2**16  # draws are made in batches of about this many numbers, which fit the cache
 RESULT_CELLS = 10**8  # the most draws times coefficients: 800 MB
 LONG_JOB = 10**8  # draws times rows, above which progress is shown
@@ -143,7 +144,7 @@ def _require_supported(fit: Estimate, kind: str) -> None:
         require_fit(fit, f"bootstrap(kind={kind!r}), unlike kind='pairs',")
     groups, absorbed = fit.design.groups, fit.solution.absorbed
     # The copies of a row share a fixed effect, which fits them too well if its level is small.
-    fewest = FEWEST_CLUSTERS if groups else FEWEST_IN_LEVEL
+    fewest = FEWEST_IN_LEVEL_CLUSTERED if groups else FEWEST_IN_LEVEL
     if absorbed and absorbed.rank_outside(groups) > max(1, fit.n / fewest):
         raise DataError(
             f"With under {fewest} rows for each absorbed effect, resamples that split "

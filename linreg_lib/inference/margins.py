@@ -230,8 +230,7 @@ def _slope(fit: Estimate, variable: pd.Series) -> np.ndarray:
     x, name, results = variable.to_numpy(), str(variable.name), []
     # Terms that all but cancel, as powers of a year do, would lose a small step in their rounding.
     terms = fit.design.linear_predictor(np.abs(fit.solution.coef), np.abs(fit.design.X))
-    eta = fit.design.linear_predictor(fit.solution.coef, fit.design.X) + fit.design.offsets
-    terms *= fit.mean_slope(eta)
+    terms *= fit.mean_slope(fit._eta)
     if (share := max(np.sqrt(EPS * terms.max() / fit.design.y.std()), 1e-6)) > 0.003:
         raise DataError("The terms all but cancel, so rounding hides the slopes. Use center(x).")
     step = share * np.clip(np.abs(x), 1e-3 * np.median(np.abs(x[x != 0])), x.std())

@@ -9,6 +9,7 @@ when it names a whole term.
 import ast
 import difflib
 import re
+from collections.abc import Iterable
 
 import numpy as np
 from scipy import linalg
@@ -71,12 +72,17 @@ def _placeholders(text: str, design: Design) -> tuple[str, dict[str, np.ndarray]
             name, at = _next_name(text, at, list(known))
             values[token] = 1.0 * np.equal.outer(known[name], range(k + 1))
         code.append(token)
-        rest, length = text[start:].lstrip(), len(text[start:at].strip())
-        for name in (name for name in known if "`" not in text and rest.startswith(name)):
-            longer = len(name) > length or len(name) == length and number and name != "0"
-            if longer and END_OF_NAME.match(rest[len(name) :].lstrip()):
-                raise DataError(f"{name} could be a name or arithmetic, so put names in backticks")
+        if "`" not in text:
+            _check_unambiguous(text[start:].lstrip(), text[start:at].strip(), bool(number), known)
     return " ".join(code), values
+
+
+def _check_unambiguous(rest: str, word: str, is_number: bool, names: Iterable[str]) -> None:
+    """Refuse a word that starts a longer name, or a number other than 0 that is also a name."""
+    for name in filter(rest.startswith, names):
+        rival = len(name) > len(word) or (is_number and name == word != "0")
+        if rival and END_OF_NAME.match(rest[len(name) :].lstrip()):
+            raise DataError(f"{name} could be a name or arithmetic, so put names in backticks")
 
 
 def _next_name(text: str, start: int, names: list[str]) -> tuple[str, int]:

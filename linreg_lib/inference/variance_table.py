@@ -106,13 +106,15 @@ def _to_sum_coding(fit: Fit) -> np.ndarray:
             "Type 3 cannot recode a model with an empty cell or a lost column, nor interactions "
             "of categories beside absorbed effects. Use type=2."
         )
+    if not recode:
+        return B
     # A coding mixes only terms that multiply the same numbers. Keeping them apart saves digits.
     alike = {frozenset[str](): [0]} if design.intercept else {}
     for term, own in design.terms.items():
         alike.setdefault(frozenset(design.factors[term]) - design.categories, []).extend(own)
     X = design.with_ones(design.X)
     change = design.with_ones(summed) - X
-    for columns in alike.values() if recode else []:
+    for columns in alike.values():
         Q, R = np.linalg.qr(X[:, columns])
         B[np.ix_(columns, columns)] += np.linalg.solve(R, Q.T @ change[:, columns])
     return B

@@ -50,7 +50,8 @@ class Covariance(Frozen):
 
     def middles(self, U: np.ndarray) -> np.ndarray:
         """Stack ``U' meat U`` and, for a joint test, the same of each `one_way` meat."""
-        return U.T @ np.array([self.meat, *self.one_way * (U.shape[1] > 1)]) @ U
+        meats = [self.meat, *self.one_way] if U.shape[1] > 1 else [self.meat]
+        return U.T @ np.array(meats) @ U
 
     def quadratic(self, U: np.ndarray, z: np.ndarray) -> float:
         """Return ``z' (U' meat U)^-1 z``, for effects z along the orthonormal columns of U.

@@ -207,6 +207,11 @@ class Estimate:
         z = linalg.solve_triangular(S, R @ self.solution.coef - r, trans="T")
         return self.covariance.test(name, U, z)
 
+    @property
+    def _eta(self) -> np.ndarray:
+        """The linear predictor of the rows used, with the offset but no absorbed effects."""
+        return self.design.linear_predictor(self.solution.coef, self.design.X) + self.design.offsets
+
     def mean(self, eta: np.ndarray) -> np.ndarray:
         """The mean response at each value of the linear predictor."""
         return eta

@@ -182,10 +182,6 @@ class GLMFit(Estimate, Criteria):
         family = read_family(self.family, self.link)
         return 2 * np.maximum(family.saturated(y) - family.kernel(y, eta), 0)
 
-    @property
-    def _eta(self) -> np.ndarray:
-        return self.design.linear_predictor(self.solution.coef, self.design.X) + self.design.offsets
-
     def _quality(self) -> str:
         return f", deviance = {self.deviance:.6g}"
 
@@ -193,7 +189,9 @@ class GLMFit(Estimate, Criteria):
 def _counted(design: Design, family: str) -> bool:
     """Whether y is a count, or a (rounded) share of several trials. A rate may have any unit."""
     y, w = design.y, design.w
-    return _whole(y) or family == "binomial" and (_whole(w * y) or _whole(w) and np.max(w) > 1)
+    if family != "binomial":
+        return _whole(y)
+    return _whole(y) or _whole(w * y) or (_whole(w) and np.max(w) > 1)
 
 
 def _whole(values: Any) -> bool:

@@ -138,7 +138,8 @@ class IVFit(LinearEstimate):
         U = np.linalg.qr(overlap, mode="complete").Q[:, self.k :]  # What the second stage left.
         z, under_null = fit.effects @ U, replace(fit.solution, resid=self.solution.resid)
         J = self.covariance.kind.estimate(fit.design, under_null).quadratic(U, z)
-        J *= np.nan if self.exact else 1 if self.robust else 1 + fit.k / fit.df_resid
+        n = fit.df_resid + fit.k
+        J *= np.nan if self.exact else 1 if self.robust else n / fit.df_resid
         name = "Hansen's J test" if self.robust else "Sargan's test"
         return TestResult.from_chi2(f"{name} [{self.cov_name}]", J, len(z))
 
